@@ -1,0 +1,24 @@
+"""Basketball forecasts from box scores: `tipoff.load("mbb").matchup("Duke", "UNC")`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tipoff.errors import TipoffError
+
+if TYPE_CHECKING:
+    from tipoff.forecast.forecast import Forecast
+
+__all__ = ["TipoffError", "load"]
+
+
+def load(league: str = "mbb", home: str | Path | None = None) -> Forecast:
+    """The league's forecast: the one published under `home` if there is one, else the bundled one."""
+    # Imported here so that `tipoff --help` does not wait for numpy.
+    from tipoff.forecast.files import forecast_path, read_dictionary
+    from tipoff.forecast.forecast import Forecast
+    from tipoff.home import find_home
+    from tipoff.leagues import find_league
+
+    return Forecast(read_dictionary(forecast_path(find_home(home), find_league(league).code)))

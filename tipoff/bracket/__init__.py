@@ -1,0 +1,1 @@
+"""Tournament fields, exact round odds, scoring rules and the pool optimizer."""

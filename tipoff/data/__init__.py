@@ -1,0 +1,1 @@
+"""The canonical tables and the Parquet store that holds them."""

@@ -1,0 +1,108 @@
+"""The canonical tables, one strict schema each."""
+
+from dataclasses import dataclass
+
+import pandera.pandas as pa
+
+# Team boxes and player lines count the same things under the same names.
+BOX_COUNTS = [
+    "field_goals_made",
+    "field_goals_attempted",
+    "threes_made",
+    "threes_attempted",
+    "free_throws_made",
+    "free_throws_attempted",
+    "offensive_rebounds",
+    "defensive_rebounds",
+    "assists",
+    "steals",
+    "blocks",
+    "turnovers",
+    "fouls",
+]
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    schema: pa.DataFrameSchema
+
+
+def table(name: str, key: list[str], columns: dict[str, str]) -> Table:
+    """A table from its columns' types. Floats and capitalised integers may be missing; nothing else may."""
+    checked = {column: pa.Column(kind, nullable=kind.startswith(("float", "Int"))) for column, kind in columns.items()}
+    return Table(name, pa.DataFrameSchema(checked, unique=key, strict=True, coerce=True, name=name))
+
+
+COUNTS = dict.fromkeys(BOX_COUNTS, "float32")
+
+GAMES = table(
+    "games",
+    ["game_id"],
+    {
+        "game_id": "int64",
+        "season": "int16",
+        "date": "datetime64[ms]",  # the US Eastern day
+        "home_id": "int64",
+        "away_id": "int64",
+        "home_score": "Int16",  # missing until played
+        "away_score": "Int16",
+        "neutral": "bool",
+        "played": "bool",
+        "status": "str",  # final, scheduled, or off (postponed, cancelled, forfeited)
+        "overtimes": "int8",
+        "postseason": "bool",
+        "tournament": "bool",  # the NCAA tournament
+        "event": "bool",  # any named tournament, a conference's included
+        "home_seed": "Int8",
+        "away_seed": "Int8",
+        "headline": "str",
+        "city": "str",
+        "state": "str",
+    },
+)
+TEAMS = table(
+    "teams",
+    ["season", "team_id"],
+    {
+        "season": "int16",
+        "team_id": "int64",
+        "name": "str",
+        "mascot": "str",
+        "short_name": "str",
+        "abbreviation": "str",
+        "color": "str",
+        "conference_id": "Int32",
+        "member": "bool",  # of Division I, or of the NBA
+    },
+)
+TEAM_BOXES = table(
+    "team_boxes", ["game_id", "team_id"], {"game_id": "int64", "season": "int16", "team_id": "int64", **COUNTS}
+)
+PLAYER_BOXES = table(
+    "player_boxes",
+    ["game_id", "player_id"],
+    {
+        "game_id": "int64",
+        "season": "int16",
+        "team_id": "int64",
+        "player_id": "int64",
+        "name": "str",
+        "minutes": "float32",
+        "points": "float32",
+        **COUNTS,
+    },
+)
+LINES = table(
+    "lines",
+    ["game_id"],
+    {
+        "game_id": "int64",
+        "season": "int16",
+        "home_spread": "float64",  # negative when the home team is favoured
+        "total": "float64",
+        "home_moneyline": "float64",
+        "away_moneyline": "float64",
+        "second_half_total": "float64",
+    },
+)

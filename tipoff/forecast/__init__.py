@@ -1,0 +1,1 @@
+"""The published dictionary and everything that is read from it."""

@@ -1,0 +1,1 @@
+"""The offline jobs that tie scraping, modelling and publishing together."""

@@ -1,0 +1,1 @@
+"""Ratings, player values, features and the networks."""
