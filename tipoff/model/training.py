@@ -1,0 +1,26 @@
+"""Keras, set up once for every network in Tipoff."""
+
+import os
+from functools import cache
+from typing import Any
+
+
+@cache
+def _quiet_keras() -> Any:
+    os.environ["KERAS_BACKEND"] = "tensorflow"
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    # oneDNN reorders sums by machine, and announces it on every start.
+    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
+    import keras
+    import tensorflow
+
+    tensorflow.get_logger().setLevel("ERROR")
+    tensorflow.config.experimental.enable_op_determinism()
+    return keras
+
+
+def import_keras(seed: int = 0) -> Any:
+    """Keras, freshly seeded, so that the same input trains the same network. Loading it takes seconds."""
+    keras = _quiet_keras()
+    keras.utils.set_random_seed(seed)
+    return keras
