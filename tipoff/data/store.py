@@ -1,12 +1,27 @@
-"""The Parquet store: one folder a league, one file for each table and season."""
+"""The Parquet store: one folder a league, one file for each table and season.
 
-from collections.abc import Iterable
+A transaction writes its files under `staged/` and commits by renaming that folder to `committed/`. The files then move
+into place, and whoever opens the store next finishes that move if it was cut short. So a crash leaves all or nothing.
+"""
+
+import json
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+from filelock import FileLock, Timeout
 
 from tipoff.data.tables import GAMES, Table
+from tipoff.errors import TipoffError
 from tipoff.home import replacing
+
+FORMAT = 1
+LOCK_WAIT_SECONDS = 600
 
 
 class Store:
@@ -14,21 +29,101 @@ class Store:
         self.home = home
         self.league = league
         self.folder = home / "store" / league
+        self.staged = self.folder / "staged"
+        self.committed = self.folder / "committed"
+        self.in_transaction = False
+        found = self.note("format").get("format", FORMAT)
+        if found != FORMAT:
+            raise TipoffError(f"{self.folder} has format {found}, and this Tipoff reads {FORMAT}. Upgrade Tipoff.")
 
     def seasons(self, table: Table = GAMES) -> list[int]:
-        return sorted(int(path.stem) for path in (self.folder / table.name).glob("[0-9]*.parquet"))
+        files = [file for root in self.roots() for file in (root / table.name).glob("[0-9]*.parquet")]
+        return sorted({int(file.stem) for file in files})
 
     def read(self, table: Table, seasons: Iterable[int] | None = None) -> pd.DataFrame:
         """The table's rows for the seasons, or for all; no rows, with the right columns, where none are stored."""
         stored = self.seasons(table)
         wanted = stored if seasons is None else sorted(set(seasons) & set(stored))
         if not wanted:
-            return table.schema.validate(pd.DataFrame(columns=list(table.schema.columns)))
-        files = [self.folder / table.name / f"{season}.parquet" for season in wanted]
-        return pd.concat(map(pd.read_parquet, files), ignore_index=True)
+            return table.empty()
+        parts = [read_parquet(self.find(f"{table.name}/{season}.parquet")) for season in wanted]
+        return pa.concat_tables(parts).to_pandas()
 
     def write(self, season: int, tables: Iterable[tuple[Table, pd.DataFrame]]) -> None:
-        """Replace one season of each table."""
-        for table, rows in [(table, table.schema.validate(rows)) for table, rows in tables]:
-            with replacing(self.folder / table.name / f"{season}.parquet") as scratch:
-                rows.to_parquet(scratch, index=False)
+        """Replace one season of each table: all of them or, after a crash, none."""
+        with self.transaction():
+            for table, rows in tables:
+                with replacing(self.staged / table.name / f"{season}.parquet") as scratch:
+                    table.schema.validate(rows).to_parquet(scratch, index=False)
+
+    def note(self, name: str) -> dict[str, Any]:
+        """A small JSON record kept beside the tables, such as which files have been downloaded."""
+        file = self.find(f"{name}.json")
+        try:
+            return json.loads(file.read_bytes()) if file.exists() else {}
+        except ValueError as error:
+            raise TipoffError(f"{file} is damaged ({error}). Delete it and run this again.") from error
+
+    def write_note(self, name: str, content: dict[str, Any]) -> None:
+        with self.transaction(), replacing(self.staged / f"{name}.json") as scratch:
+            scratch.write_text(json.dumps(content, indent=1, sort_keys=True))
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep other writers out, waiting for one that is at work. The lock dies with its process, and it nests."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        lock = FileLock((self.folder / "lock").resolve(), is_singleton=True)
+        try:
+            lock.acquire(timeout=LOCK_WAIT_SECONDS)
+        except Timeout:
+            raise TipoffError(f"Another Tipoff command is still writing to {self.folder}. Try again later.") from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Keep every write made inside, or none. Reads made inside see those writes."""
+        if self.in_transaction:
+            yield
+            return
+        with self.locked():
+            self.finish_commit()
+            shutil.rmtree(self.staged, ignore_errors=True)
+            self.in_transaction = True
+            try:
+                yield
+                if self.staged.exists():
+                    if not self.note("format"):
+                        self.write_note("format", {"format": FORMAT})
+                    self.staged.rename(self.committed)
+                    self.finish_commit()
+            finally:
+                self.in_transaction = False
+                shutil.rmtree(self.staged, ignore_errors=True)
+
+    def finish_commit(self) -> None:
+        if not self.committed.exists():
+            return
+        with self.locked():
+            for file in [file for file in self.committed.rglob("*") if file.is_file()]:
+                place = self.folder / file.relative_to(self.committed)
+                place.parent.mkdir(exist_ok=True)
+                file.replace(place)
+            shutil.rmtree(self.committed, ignore_errors=True)
+
+    def roots(self) -> list[Path]:
+        """The folders that hold this store's files, the newest first."""
+        self.finish_commit()
+        return [self.staged, self.folder] if self.in_transaction else [self.folder]
+
+    def find(self, name: str) -> Path:
+        return next((root / name for root in self.roots() if (root / name).exists()), self.folder / name)
+
+
+def read_parquet(file: Path) -> pa.Table:
+    try:
+        return pq.ParquetFile(file).read()
+    except (pa.ArrowException, OSError) as error:
+        raise TipoffError(f"{file} is damaged ({error}). Delete it and scrape again.") from error

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import pandas as pd
 import pandera.pandas as pa
 
 # Team boxes and player lines count the same things under the same names.
@@ -26,6 +27,14 @@ BOX_COUNTS = [
 class Table:
     name: str
     schema: pa.DataFrameSchema
+
+    def typed(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """The table's columns, in its order and types. Those that `rows` lacks are left missing."""
+        types = {name: column.dtype.type for name, column in self.schema.columns.items()}
+        return rows.reindex(columns=list(types)).astype(types).reset_index(drop=True)
+
+    def empty(self) -> pd.DataFrame:
+        return self.schema.validate(pd.DataFrame(columns=list(self.schema.columns)))
 
 
 def table(name: str, key: list[str], columns: dict[str, str]) -> Table:

@@ -1,0 +1,129 @@
+"""Polite, patient downloads, from a URL or from a folder that mirrors one."""
+
+import hashlib
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from http import HTTPStatus
+from importlib.metadata import version
+from pathlib import Path
+
+import requests
+import tenacity
+import urllib3
+
+from tipoff.errors import TipoffError
+
+ATTEMPTS = 5
+FIRST_WAIT_SECONDS = 0.5  # doubles with each attempt
+LONGEST_WAIT_SECONDS = 300  # a source that asks for more is left until the next run
+TIMEOUT_SECONDS = 20
+LARGEST_REPLY_BYTES = 500_000_000  # a season of NBA plays is about 25 MB
+NETWORK_FAULTS = (requests.ConnectionError, requests.Timeout, requests.exceptions.ChunkedEncodingError)
+VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+Stamp = dict[str, str]  # what tells one version of a file from the next
+
+
+class PassingError(Exception):
+    """A failure that may be gone on the next attempt."""
+
+    def __init__(self, cause: str, wait: float = 0) -> None:
+        super().__init__(cause)
+        self.wait = wait
+
+
+@dataclass(frozen=True)
+class Download:
+    body: bytes | None  # None when the server says that the file has not changed
+    stamp: Stamp
+
+    def same_as(self, stamp: Stamp | None) -> bool:
+        return stamp is not None and stamp.get("sha256") == self.stamp["sha256"]
+
+
+class Source:
+    """Files under one base URL or folder."""
+
+    def __init__(self, base: str, seconds_apart: float = 0) -> None:
+        self.base = base.rstrip("/")
+        self.folder = None if base.lower().startswith(("http://", "https://")) else Path(base).expanduser()
+        if self.folder and not self.folder.is_dir():
+            raise TipoffError(f"The mirror {base} is neither a folder nor an http(s) URL.")
+        self.seconds_apart = seconds_apart
+        self.next_request = 0.0
+        self.session = requests.Session()
+        self.session.headers["User-Agent"] = f"Tipoff/{version('tipoff')} (open-source basketball forecasts)"
+
+    def fetch(self, path: str, known: Stamp | None = None) -> Download | None:
+        """The file, or None if the source lacks it. With the stamp of an earlier download, a server may skip it."""
+        if self.folder:
+            file = self.folder / path
+            return stamped(file.read_bytes(), {}) if file.is_file() else None
+        url = f"{self.base}/{path}"
+        attempts = tenacity.Retrying(
+            retry=tenacity.retry_if_exception(worth_retrying),
+            stop=tenacity.stop_after_attempt(ATTEMPTS),
+            wait=seconds_to_wait,
+            reraise=True,
+        )
+        try:
+            return attempts(self.request, url, known or {})
+        except (PassingError, requests.RequestException) as error:
+            raise TipoffError(f"Could not download {url}: {error}. Nothing is lost; try again later.") from error
+
+    def request(self, url: str, known: Stamp) -> Download | None:
+        time.sleep(max(0, self.next_request - time.monotonic()))
+        self.next_request = time.monotonic() + self.seconds_apart
+        conditions = {condition: known[name] for name, condition in VALIDATORS.items() if name in known}
+        try:
+            with self.session.get(url, headers=conditions, timeout=TIMEOUT_SECONDS, stream=True) as reply:
+                return read_reply(url, reply, known)
+        except NETWORK_FAULTS as error:
+            raise PassingError(describe_fault(error)) from error
+
+
+def read_reply(url: str, reply: requests.Response, known: Stamp) -> Download | None:
+    status = reply.status_code
+    answer = f"the server answered {status} {reply.reason}"
+    if status == HTTPStatus.NOT_FOUND:
+        return None
+    if status == HTTPStatus.NOT_MODIFIED and known:
+        return Download(None, known)
+    if status in (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS) or status >= 500:
+        wait = seconds_asked(reply)
+        raise PassingError(f"{answer} and asked for a wait of {wait:.0f} s" if wait else answer, wait)
+    if status != HTTPStatus.OK:
+        raise TipoffError(f"Could not download {url}: {answer}.")
+    body = bytearray()
+    for chunk in reply.iter_content(2**20):
+        body += chunk
+        if len(body) > LARGEST_REPLY_BYTES:
+            raise TipoffError(f"{url} is larger than the limit of {LARGEST_REPLY_BYTES // 10**6} MB.")
+    return stamped(bytes(body), reply.headers)
+
+
+def stamped(body: bytes, headers: Mapping[str, str]) -> Download:
+    validators = {name: headers[name] for name in VALIDATORS if name in headers}
+    return Download(body, {"sha256": hashlib.sha256(body).hexdigest(), **validators})
+
+
+def seconds_asked(reply: requests.Response) -> float:
+    try:
+        return urllib3.Retry().parse_retry_after(reply.headers.get("Retry-After", "0"))
+    except urllib3.exceptions.InvalidHeader:
+        return 0
+
+
+def describe_fault(error: Exception) -> str:
+    if isinstance(error, requests.exceptions.ChunkedEncodingError):
+        return "the reply was cut off"
+    return "the request timed out" if "timed out" in str(error) else "the connection failed"
+
+
+def worth_retrying(error: BaseException) -> bool:
+    return isinstance(error, PassingError) and error.wait <= LONGEST_WAIT_SECONDS
+
+
+def seconds_to_wait(state: tenacity.RetryCallState) -> float:
+    asked = getattr(state.outcome and state.outcome.exception(), "wait", 0)
+    return max(asked, tenacity.wait_exponential(FIRST_WAIT_SECONDS)(state))
