@@ -1,0 +1,52 @@
+"""The rules that make two spellings of one name equal."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+MAX_NAME_LENGTH = 200
+SILENT = re.compile("['’‘`´ʻ\u0300-\u036f]")  # apostrophes and accents
+WORD = re.compile(r"[^\W_]+")
+ID = re.compile(r"\s*([0-9]{1,18})(?:\.0+)?\s*")  # pandas and spreadsheets write 150 as 150.0
+
+FILLER = frozenset(["the", "of", "at", "and", "university", "univ", "u"])
+SHORT_FORMS = {
+    "st": "saint state", "mount": "mt", "fort": "ft", "college": "col coll", "international": "intl int",
+    "christian": "chr chrstn", "valley": "val", "atlantic": "atl", "tech": "technological",
+    "north": "n no northern", "south": "s so sou southern", "east": "e eastern", "west": "w western",
+    "central": "c cent", "middle": "mid", "southeast": "se southeastern", "northwestern": "nw",
+    "alabama": "al ala", "arizona": "az ariz", "arkansas": "ar ark", "california": "ca cal calif uc",
+    "californiast": "cs csu", "carolina": "car caro", "colorado": "co colo", "connecticut": "ct conn",
+    "delaware": "del", "florida": "fl fla", "georgia": "ga", "illinois": "il ill", "indiana": "ind",
+    "kansas": "ks kan", "kentucky": "ky", "louisiana": "la", "maryland": "md", "massachusetts": "mass umass",
+    "michigan": "mi mich", "minnesota": "mn minn", "mississippi": "ms miss", "missouri": "mo", "montana": "mont",
+    "nebraska": "neb", "newjersey": "nj", "newmexico": "nm", "newyork": "ny", "northcarolina": "nc unc",
+    "ohio": "oh", "oklahoma": "ok okla", "oregon": "ore", "pennsylvania": "pa penn", "southcarolina": "sc",
+    "tennessee": "tn tenn", "texas": "tx tex", "virginia": "va", "washington": "wash", "wisconsin": "wi wis wisc uw",
+}  # fmt: skip
+STANDARD = {short: word for word, shorts in SHORT_FORMS.items() for short in shorts.split()}
+
+
+def words_of(name: str) -> list[str]:
+    """Lower-case words without accents or punctuation."""
+    if not name.isascii():
+        name = unicodedata.normalize("NFKD", SILENT.sub("", name))
+    # "N.C." is one word, but "St.John's" is two.
+    if "." in name:
+        name = re.sub(r"(?<=\b\w)\.(?=\w\b)", "", name)
+    return WORD.findall(SILENT.sub("", name).casefold())
+
+
+def key_of(words: Sequence[str]) -> str:
+    """What all the regular spellings of a school share. A lone word stays as it is: "South" is not Southern."""
+    kept = [word for word in words if word not in FILLER]
+    return "".join([STANDARD.get(word, word) for word in kept] if len(kept) > 1 else kept)
+
+
+def id_in(text: str | int) -> int | None:
+    found = ID.fullmatch(str(text))
+    return int(found[1]) if found else None
+
+
+def one_of(names: Sequence[str]) -> str:
+    return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

@@ -1,0 +1,194 @@
+"""Find a team by its id or any fair spelling of its name, and never by a guess."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
+from itertools import islice, product
+from typing import Protocol
+
+from tipoff.errors import UnknownNameError
+from tipoff.names.aliases import LOOKALIKES, SAME_TEAM, SHARED
+from tipoff.names.spelling import FILLER, MAX_NAME_LENGTH, SHORT_FORMS, STANDARD, id_in, key_of, one_of, words_of
+
+REMEMBERED_SPELLINGS = 20_000
+SUGGESTIONS = 5
+LIKENESS_TO_SUGGEST = 62  # out of 100
+LETTERS_FOR_ONE_TYPO, LETTERS_FOR_TWO_TYPOS = 5, 9
+MOST_MISSPELT_WORDS = 2
+
+
+class Named(Protocol):
+    @property
+    def id(self) -> int: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def mascot(self) -> str: ...
+    @property
+    def short_name(self) -> str: ...
+    @property
+    def abbreviation(self) -> str: ...
+
+
+@cache
+def alias_groups() -> dict[str, list[list[str]]]:
+    groups = [[words_of(name) for name in line.split("|")] for line in SAME_TEAM.strip().splitlines()]
+    # "Miami University" and "Miami" share a key and are two schools, so a plain name decides a team's group.
+    return {key_of(words): group for group in groups for words in group if "university" not in words} | {
+        " ".join(group[0]): group for group in groups
+    }
+
+
+@cache
+def lookalikes() -> frozenset[str]:
+    return frozenset(" ".join(words_of(name)) for name in re.split(r"[|\n]", LOOKALIKES.strip()))
+
+
+class TeamNames:
+    def __init__(self, teams: Iterable[Named]) -> None:
+        self._teams = {team.id: team for team in teams}
+        self._known: dict[str | int, int] = {team_id: team_id for team_id in self._teams}
+
+    def resolve(self, name: str | int) -> int:
+        """The team's id. An unknown or ambiguous name raises with suggestions."""
+        try:
+            return self._known[name]
+        except KeyError:
+            team_id = self.find(name)
+        if team_id is None:
+            raise self._refusal(name)
+        return team_id
+
+    def find(self, name: str | int) -> int | None:
+        """The team's id, or None where `resolve` would raise."""
+        if name in self._known:
+            return self._known[name]
+        if len(fits := self._fits(name)) != 1:
+            return None
+        [team_id] = fits
+        if len(self._known) < REMEMBERED_SPELLINGS:
+            self._known[name] = team_id
+        return team_id
+
+    def suggest(self, text: str, limit: int = SUGGESTIONS) -> list[int]:
+        """Ids of the teams that someone typing `text` may mean, likeliest first."""
+        words = words_of(text[:MAX_NAME_LENGTH])
+        if not words:
+            return []
+        typed = f" {' '.join(words)}"
+        begun = sorted(
+            (not spelling.startswith(typed), rank, len(spelling), team_id)
+            for spelling, rank, team_id in self._searchable
+            if typed in spelling
+        )
+        found = [*sorted(self._fits(text), key=self.label), *(entry[-1] for entry in begun)]
+        return list(dict.fromkeys(found or self._alike(typed)))[:limit]
+
+    def label(self, team_id: int) -> str:
+        """A name that resolves to this team: its own, with the mascot where that alone would not do."""
+        team = self._teams[team_id]
+        return team.name if self._fits(team.name) == {team_id} else f"{team.name} {team.mascot}"
+
+    def _fits(self, name: str | int) -> set[int]:
+        if len(name := str(name)) > MAX_NAME_LENGTH:
+            return set()
+        if (team_id := id_in(name)) is not None:
+            return {team_id} if team_id in self._teams else set()
+        words = words_of(name)
+        if (fits := self._spelt(words)) is not None:
+            return fits
+        return {team_id for mended in self._mendings(words) for team_id in self._spelt(mended) or ()}
+
+    def _spelt(self, words: list[str]) -> set[int] | None:
+        """The teams with this spelling: none for a known outsider, and None for a spelling that is not known."""
+        literal, by_key = self._index
+        text = " ".join(words)
+        return literal.get(text) or (set() if text in lookalikes() else by_key.get(key_of(words)))
+
+    @cached_property
+    def _spellings(self) -> list[tuple[int, list[str], int]]:
+        """(rank, words, team id). A better rank hides a worse one: Phoenix is a city before it is a mascot."""
+        groups, spellings = alias_groups(), []
+        for team_id, team in self._teams.items():
+            name, mascot = words_of(team.name), words_of(team.mascot)
+            if mascot and name[-len(mascot) :] == mascot:
+                name = name[: -len(mascot)] or name
+            aliases = groups.get(key_of(name + mascot)) or groups.get(" ".join(name)) or groups.get(key_of(name), [])
+            short_forms = [words_of(team.short_name), words_of(team.abbreviation)]
+            for rank, forms in enumerate([[name], aliases, short_forms]):
+                for words in forms:
+                    spellings += [(rank, words, team_id), (rank, words + mascot, team_id)] if words else []
+            spellings.append((3, mascot, team_id))
+        return sorted((entry for entry in spellings if entry[1]), key=lambda entry: entry[0])
+
+    @cached_property
+    def _index(self) -> tuple[dict[str, set[int]], dict[str, set[int]]]:
+        """Teams by their words as written, and by the key that the rules make of them."""
+        literal: dict[str, set[int]] = defaultdict(set)
+        by_key: dict[str, set[int]] = defaultdict(set)
+        literal_ranks: dict[str, int] = {}
+        key_ranks: dict[str, int] = {}
+        for rank, words, team_id in self._spellings:
+            text, key = " ".join(words), key_of(words)
+            if literal_ranks.setdefault(text, rank) == rank:
+                literal[text].add(team_id)
+            if key and key_ranks.setdefault(key, rank) == rank:
+                by_key[key].add(team_id)
+        for name, claimants in SHARED.items():
+            if len(claims := {team for other in claimants for team in literal.get(other.lower(), ())}) > 1:
+                literal[name.lower()] = by_key[key_of(words_of(name))] = claims
+        return literal, by_key
+
+    @cached_property
+    def _vocabulary(self) -> frozenset[str]:
+        """Words that are never taken for typos: Western Washington is not a slip for Eastern Washington."""
+        names = [words for _, words, _ in self._spellings] + [name.split() for name in lookalikes()]
+        return frozenset().union(*names, STANDARD, SHORT_FORMS, FILLER)
+
+    def _mendings(self, words: list[str]) -> Iterator[list[str]]:
+        misspelt = {word for word in words if word not in self._vocabulary}
+        if 0 < len(misspelt) <= MOST_MISSPELT_WORDS:
+            choices = [self._near(word, len(words) == 1) if word in misspelt else [word] for word in words]
+            yield from map(list, islice(product(*choices), 100))
+
+    def _near(self, word: str, alone: bool) -> list[str]:
+        from rapidfuzz.distance import OSA  # most runs never meet a typo
+
+        slips = 2 if len(word) >= LETTERS_FOR_TWO_TYPOS else 1
+        near = [other for other in self._by_initial.get(word[0], ()) if OSA.distance(word, other) <= slips]
+        if len(word) >= LETTERS_FOR_ONE_TYPO:
+            return near
+        # In a short word a changed letter makes another name (Iona, Iowa), so it may only be swapped or left out.
+        return [other for other in near if sorted(other) == sorted(word) or (len(other) > len(word) and not alone)]
+
+    @cached_property
+    def _by_initial(self) -> dict[str, list[str]]:
+        words = defaultdict(list)
+        for word in sorted(self._vocabulary):
+            if len(word) >= LETTERS_FOR_ONE_TYPO - 1 or word in ("san", "new"):
+                words[word[0]].append(word)
+        return words
+
+    @cached_property
+    def _searchable(self) -> list[tuple[str, int, int]]:
+        return [(f" {' '.join(words)}", rank, team_id) for rank, words, team_id in self._spellings]
+
+    def _alike(self, typed: str) -> list[int]:
+        from rapidfuzz import fuzz, process
+
+        spellings = [entry[0] for entry in self._searchable]
+        found = process.extract(typed, spellings, scorer=fuzz.ratio, score_cutoff=LIKENESS_TO_SUGGEST, limit=20)
+        return [self._searchable[position][2] for _, _, position in found]
+
+    def _refusal(self, name: str | int) -> UnknownNameError:
+        if (team_id := id_in(name)) is not None:
+            return UnknownNameError(f"No team has the id {team_id}.")
+        text = str(name).strip()
+        if not text:
+            return UnknownNameError("A team's name is empty. Give a name or an id.")
+        fits = self._fits(text)
+        ids = sorted(fits, key=self.label) if fits else self.suggest(text)
+        names = [self.label(team_id) for team_id in ids]
+        problem = f"{text!r} fits {len(fits)} teams." if fits else f"No team is called {text[:60]!r}."
+        return UnknownNameError(f"{problem} Did you mean {one_of(names)}?" if names else problem, names)

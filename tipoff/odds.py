@@ -1,0 +1,84 @@
+"""Odds arithmetic. Prices are decimal odds unless a name says otherwise, and all but text works on arrays too."""
+
+import re
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from tipoff.errors import TipoffError
+
+Numbers: TypeAlias = Any  # a float, a numpy array or a pandas column
+
+STANDARD_PRICE = 1 + 100 / 110  # -110, the usual price of a spread or a total
+LONGEST_PRICE = 100_001
+NUMBER = r"[0-9]{1,9}(?:[.,][0-9]{1,20})?"
+
+
+def decimal_from_american(american: Numbers) -> Numbers:
+    return 1 + (abs(american) / 100) ** ((american > 0) * 2 - 1)
+
+
+def american_from_decimal(price: Numbers) -> Numbers:
+    sign = (price >= 2) * 2 - 1
+    return sign * 100 * (price - 1.0) ** sign
+
+
+def fraction_from_decimal(price: float) -> str:
+    fraction = Fraction(price - 1).limit_denominator(100 if price >= 1.01 else LONGEST_PRICE)
+    return f"{fraction.numerator}/{fraction.denominator}"
+
+
+def parse_odds(text: str | float) -> float:
+    """The price written as American (-110, +150, 150), decimal (1.91) or fractional (10/11, evens) odds."""
+    written = str(text).strip().lower().replace("−", "-").replace("–", "-")
+    price = 0.0
+    if written in ("ev", "even", "evens", "evs"):
+        price = 2.0
+    elif found := re.fullmatch(r"([0-9]{1,9}) */ *([1-9][0-9]{0,8})", written):
+        price = 1 + int(found[1]) / int(found[2])
+    elif found := re.fullmatch(rf"([+-]?)([1-9][0-9]{{0,2}}(?:,[0-9]{{3}})+)|([+-]?)({NUMBER})", written):
+        sign = found[1] or found[3] or ""
+        if found[2] and not sign:
+            raise TipoffError(f"The odds {written!r} could be American or decimal. Add a + or use a decimal point.")
+        number = float(found[2].replace(",", "") if found[2] else found[4].replace(",", "."))
+        if number >= 100:
+            price = decimal_from_american(-number if sign == "-" else number)
+        elif not sign:
+            price = number
+    if not 1 + 1 / LONGEST_PRICE < price <= LONGEST_PRICE:
+        raise TipoffError(
+            f"{str(text)[:40]!r} is not a price. Write American (-110), decimal (1.91) or fractional (10/11) odds."
+        )
+    return price
+
+
+def overround(*prices: Numbers) -> Numbers:
+    """The bookmaker's margin on a market, given the price of each of its outcomes."""
+    return sum(1 / price for price in prices) - 1
+
+
+def fair_chances(*prices: Numbers) -> tuple[Numbers, ...]:
+    """Each outcome's chance with the margin removed.
+
+    Bookmakers load their margin on long shots, so the implied chances are raised to the power that makes them sum
+    to one, not scaled alike.
+    """
+    import numpy as np
+
+    logs = [-np.log(price) for price in prices]
+    power = 1.0
+    for _ in range(12):  # Newton's method on the logarithm of the sum, which is nearly straight
+        chances = [np.exp(power * log) for log in logs]
+        total = sum(chances)
+        power = power - np.log(total) * total / sum(chance * log for chance, log in zip(chances, logs, strict=True))
+    return tuple(chance / total for chance in chances)
+
+
+def expected_value(chance: Numbers, price: Numbers, push: Numbers = 0.0) -> Numbers:
+    """The mean profit on a stake of one. A push returns the stake."""
+    return chance * price + push - 1
+
+
+def kelly(chance: Numbers, price: Numbers, push: Numbers = 0.0) -> Numbers:
+    """The share of a bankroll that makes it grow fastest: zero without an edge."""
+    edge = expected_value(chance, price, push)
+    return (edge + abs(edge)) / 2 / ((price - 1) * (1 - push))

@@ -1,0 +1,112 @@
+"""Numbers and dates as people write them. A spelling that could mean two things is settled by its whole column."""
+
+import calendar
+import math
+import re
+from collections.abc import Callable, Iterable
+from datetime import date, timedelta
+
+BLANKS = frozenset(["", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none", "<na>"])
+TIDY_NUMBER = str.maketrans({"−": "-", "–": "-", "½": ".5", " ": "", "\xa0": "", "\u202f": "", "'": "", "’": ""})
+# Each spelling by its decimal mark. "1,100" and "1.100" fit both.
+NUMBERS = {
+    point: re.compile(rf"[+-]?(?:[1-9]\d{{0,2}}(?:[{group}]\d{{3}})+|\d*)(?:[{point}]\d*)?(?:e[+-]?\d+)?%?", re.ASCII)
+    for point, group in (".,", ",.")
+}
+
+MONTHS = {
+    name.lower(): month for month in range(1, 13) for name in (calendar.month_name[month], calendar.month_abbr[month])
+}
+MONTHS["sept"] = 9
+WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +")
+TIME = re.compile(r"(?:t|,? +(?:at )?)\d{1,2}:\d\d.*$")
+DATE_PARTS = re.compile(r"(\d{1,8})(?:st|nd|rd|th)?|([a-z]+)", re.ASCII)
+SPREADSHEET_EPOCH = date(1899, 12, 30)
+FIRST_YEAR, LAST_YEAR = 1900, 2100
+
+
+class CellError(ValueError):
+    def __init__(self, cell: str, problem: str) -> None:
+        super().__init__(problem)
+        self.cell = cell
+
+
+def is_blank(cell: str) -> bool:
+    return cell.lower() in BLANKS
+
+
+def read_number(cell: str, point: str) -> float | None:
+    text = cell.translate(TIDY_NUMBER).lower()
+    if text.startswith("(") and text.endswith(")"):  # an accountant's minus
+        text = f"-{text[1:-1]}"
+    if not NUMBERS[point].fullmatch(text):
+        return None
+    text = text.replace("," if point == "." else ".", "").replace(",", ".")
+    try:
+        number = float(f"{text[:-1]}e-2" if text.endswith("%") else text)
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None
+
+
+def read_date(cell: str, day_first: bool) -> date | None:
+    text = TIME.sub("", WEEKDAY.sub("", cell.lower()))
+    parts = [number or word for number, word in DATE_PARTS.findall(text)]
+    try:
+        if re.fullmatch(r"\d{5}(\.\d+)?", text):
+            return SPREADSHEET_EPOCH + timedelta(days=int(parts[0]))
+        if len(parts) == 1 and len(text) == 8:
+            parts = [text[:4], text[4:6], text[6:]]
+        first, second, third = parts
+        if len(first) == 4 and first.isdigit():
+            year, month, day = first, second, third
+        elif second in MONTHS or (first not in MONTHS and (day_first or "." in text)):
+            day, month, year = first, second, third
+        else:
+            month, day, year = first, second, third
+        century = 0 if len(year) != 2 else 1900 if int(year) >= 69 else 2000
+        found = date(century + int(year), MONTHS.get(month) or int(month), int(day))
+    except ValueError:
+        return None
+    return found if FIRST_YEAR <= found.year <= LAST_YEAR else None
+
+
+def readings(cells: Iterable[str], kind: str, readers: list[Callable[[str], object]]) -> list[dict]:
+    """The column's values under each reader that can read every cell of it."""
+    filled = [cell for cell in cells if not is_blank(cell)]
+    tried = [{cell: reader(cell) for cell in filled} for reader in readers]
+    if whole := [values for values in tried if None not in values.values()]:
+        return whole
+    for cell in filled:
+        if all(values[cell] is None for values in tried):
+            raise CellError(cell, f"is not a {kind}")
+    best = min(tried, key=lambda values: list(values.values()).count(None))
+    raise CellError(
+        next(cell for cell in filled if best[cell] is None), f"is written unlike the column's other {kind}s"
+    )
+
+
+def agreed(choices: list[dict], problem: str) -> dict:
+    for cell, value in choices[0].items():
+        if choices[-1][cell] != value:
+            raise CellError(cell, problem.format(value, choices[-1][cell]))
+    return choices[0]
+
+
+def read_numbers(cells: Iterable[str], point: Callable[[], str | None], whole: bool) -> dict[str, float]:
+    """Each distinct cell's number. `point` gives the file's decimal mark, for a column that does not show it."""
+    choices = readings(cells, "number", [lambda cell: read_number(cell, "."), lambda cell: read_number(cell, ",")])
+    if len(choices) == 2 and choices[0] != choices[1]:
+        if whole:
+            choices = [values for values in choices if all(map(float.is_integer, values.values()))] or choices
+        if len(choices) == 2 and (mark := point()):
+            choices = [choices[mark == ","]]
+    return agreed(choices, "could be {:g} or {:g}. Write numbers with a decimal point and no thousands separator")
+
+
+def read_dates(cells: Iterable[str], day_first: bool | None) -> dict[str, date]:
+    """Each distinct cell's day. `day_first` settles a column, such as one of 01/02/2024, that fits both orders."""
+    choices = readings(cells, "date", [lambda cell: read_date(cell, False), lambda cell: read_date(cell, True)])
+    if len(choices) == 2 and day_first is not None:
+        return choices[day_first]
+    return agreed(choices, "could be {} or {}. Write dates as YYYY-MM-DD")
