@@ -1,0 +1,1 @@
+"""The website and the JSON API, served from the published files alone."""

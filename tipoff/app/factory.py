@@ -1,0 +1,34 @@
+"""Builds the Flask application."""
+
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+
+from flask import Flask
+
+from tipoff.app import errors, templating
+from tipoff.app.delivery import deliver
+from tipoff.app.published import Shelf
+from tipoff.app.routes import CollegeConverter, LeagueConverter
+from tipoff.home import find_home
+
+# Each of these modules of tipoff.app holds a `blueprint`.
+BLUEPRINTS = [
+    "front", "matchup", "teams", "games", "record", "bracket", "pool", "live", "soccer", "openapi", "assets",
+]  # fmt: skip
+MAX_BODY_BYTES = 2_000_000
+
+
+def create_app(home: str | Path | None = None, field: Path | None = None) -> Flask:
+    """The site for the forecasts under `home`. `field` is a field file that replaces its league's published field."""
+    app = Flask("tipoff", static_folder=None)
+    app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES, MAX_FORM_MEMORY_SIZE=MAX_BODY_BYTES)
+    app.url_map.converters.update(league=LeagueConverter, college=CollegeConverter)
+    app.extensions["shelf"] = Shelf(find_home(home), field)
+    templating.install(app)
+    errors.install(app)
+    for name in BLUEPRINTS:
+        if find_spec(f"tipoff.app.{name}"):
+            app.register_blueprint(import_module(f"tipoff.app.{name}").blueprint)
+    app.wsgi_app = deliver(app.wsgi_app)  # type: ignore[method-assign]
+    return app

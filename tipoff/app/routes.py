@@ -1,0 +1,149 @@
+"""Declaring routes. A view's annotations say what it takes and gives: validation and OpenAPI both come from them.
+
+A view is passed `forecast` for a `<league:league>` or `<college:league>` in its rule, and `query` and `body` when it
+has those parameters, each annotated with a Struct.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar, get_type_hints
+from urllib.parse import unquote_plus
+
+import msgspec
+from flask import Blueprint, Response, request
+from msgspec import Struct, inspect
+from werkzeug.routing import BaseConverter
+
+from tipoff.app.published import current_forecast
+from tipoff.errors import TipoffError
+from tipoff.leagues import COLLEGE_LEAGUES, LEAGUES
+
+MAX_PARAMETERS = 400
+View = TypeVar("View", bound=Callable[..., Any])
+encode = msgspec.json.Encoder().encode
+
+
+class LeagueConverter(BaseConverter):
+    codes = tuple(LEAGUES)
+    regex = f"(?:{'|'.join(codes)})"
+
+
+class CollegeConverter(BaseConverter):
+    codes = tuple(COLLEGE_LEAGUES)
+    regex = f"(?:{'|'.join(codes)})"
+
+
+@dataclass(frozen=True)
+class Operation:
+    """What the OpenAPI document says of an API route."""
+
+    description: str
+    query: Any
+    body: Any
+    reply: Any
+    media_type: str
+    example: str | None
+
+
+def query_reader(shape: type[Struct]) -> Callable[[str], Struct]:
+    """Reads a query string into `shape`. An empty value counts as absent, since that is how forms send a blank."""
+    fields = inspect.type_info(shape).fields  # type: ignore[attr-defined]
+    kinds = {field.encode_name: getattr(field.type, "type", field.type) for field in fields}
+    lists = {name for name, kind in kinds.items() if isinstance(kind, inspect.CollectionType)}
+
+    def read(text: str) -> Struct:
+        pairs = text.split("&")
+        if len(pairs) > MAX_PARAMETERS:
+            raise TipoffError(f"A request may have at most {MAX_PARAMETERS} parameters.")
+        values: dict[str, Any] = {}
+        for pair in pairs:
+            name, _, value = pair.partition("=")
+            if name in kinds and (value := unquote_plus(value).strip()):
+                if name in lists:
+                    values.setdefault(name, []).append(value)
+                else:
+                    values[name] = value.removeprefix("+")
+        try:
+            query = msgspec.convert(values, shape, strict=False)
+        except msgspec.ValidationError as error:
+            raise invalid("parameter", error) from error
+        for value in msgspec.structs.astuple(query):
+            if type(value) is float and not math.isfinite(value):
+                raise TipoffError(f"Invalid parameter: {value} is not a number.")
+        return query
+
+    return read
+
+
+def invalid(what: str, error: Exception) -> TipoffError:
+    cause, _, place = str(error).partition(" - at `$.")
+    cause = cause.replace("Object missing required field", "Missing").replace("`", "")
+    return TipoffError(f"Invalid {what}{' ' + place.rstrip('`') if place else ''}: {cause}.")
+
+
+def read_body(shape: type[Struct]) -> Struct:
+    try:
+        return msgspec.json.decode(request.get_data() or b"{}", type=shape)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise invalid("JSON body", error) from error
+
+
+def with_inputs(view: Callable[..., Any]) -> Callable[..., Any]:
+    hints = get_type_hints(view)
+    read_query = query_reader(hints["query"]) if "query" in hints else None
+    body = hints.get("body")
+
+    def call(**arguments: Any) -> Any:
+        if "league" in arguments:
+            arguments["forecast"] = current_forecast(arguments.pop("league"))
+        if read_query:
+            arguments["query"] = read_query(request.query_string.decode(errors="replace"))
+        if body:
+            arguments["body"] = read_body(body)
+        return view(**arguments)
+
+    return call
+
+
+def api(
+    blueprint: Blueprint,
+    rule: str,
+    *,
+    method: str | None = None,
+    media_type: str = "application/json",
+    example: str | None = None,
+) -> Callable[[View], View]:
+    """An API route under /api/v1: POST if the view takes a `body`, else GET. Its docstring describes it.
+
+    `example` is a query string, or for POST a JSON body, that the /api page shows.
+    """
+
+    def register(view: View) -> View:
+        hints = get_type_hints(view, include_extras=True)
+        call = with_inputs(view)
+
+        def answer(**arguments: Any) -> Response:
+            reply = call(**arguments)
+            if isinstance(reply, Response):
+                return reply
+            return Response(reply if isinstance(reply, str | bytes) else encode(reply), mimetype=media_type)
+
+        answer.operation = Operation(  # type: ignore[attr-defined]
+            view.__doc__ or "", hints.get("query"), hints.get("body"), hints["return"], media_type, example
+        )
+        methods = [method or ("POST" if "body" in hints else "GET")]
+        blueprint.add_url_rule(f"/api/v1{rule}", view.__name__, answer, methods=methods)
+        return view
+
+    return register
+
+
+def page(blueprint: Blueprint, rule: str, methods: tuple[str, ...] = ("GET",)) -> Callable[[View], View]:
+    """An HTML page. Its JSON twin is /api/v1 plus the same path and query, unless it renders with another `twin`."""
+
+    def register(view: View) -> View:
+        blueprint.add_url_rule(rule, view.__name__, with_inputs(view), methods=methods)
+        return view
+
+    return register
