@@ -1,0 +1,83 @@
+"""Field files: CSV `region,seed,team`, as people type them."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+import msgspec
+
+from tipoff.bracket.field import REGIONS, SEEDS, Entrant, Field, field_size
+from tipoff.errors import TipoffError
+from tipoff.forecast.forecast import Forecast
+from tipoff.sheets import Sheet, read_sheet
+
+COLUMNS = {"region": ["regional"], "seed": ["seeding"], "team": ["school", "team name", "team id", "name"]}
+SIZES = (64, 68, 76)
+MOST_ROWS = 1000
+LONGEST_REGION = 40
+
+
+def read_field(path: Path, resolve: Callable[[str], int], league: str, season: int) -> Field:
+    """Read and check a field file. `resolve` turns a team's name or id into its id."""
+    sheet = read_sheet(path, COLUMNS, max_rows=MOST_ROWS)
+    spellings: dict[str, str] = {}
+    regions = [spellings.setdefault(region.casefold(), region) for region in sheet.texts("region")]
+    entrants = list(map(Entrant, regions, sheet.convert("seed", _seed), sheet.convert("team", resolve)))
+    _check_rows(sheet, entrants)
+    field = Field(regions=list(spellings.values()), entrants=entrants)
+    check_shape(field, path.name, league, season)
+    return field
+
+
+def with_field_file(forecast: Forecast, path: Path | None) -> Forecast:
+    """The forecast with the field in a file, if one is given. The games already played carry over."""
+    if path is None:
+        return forecast
+    if not forecast.league.college:
+        raise TipoffError("A field is for the college leagues, mbb and wbb.")
+    field = read_field(path, forecast.names.resolve, forecast.league.code, forecast.season)
+    published = forecast.dictionary.field
+    field = msgspec.structs.replace(field, results=published.results if published else [])
+    return Forecast(msgspec.structs.replace(forecast.dictionary, field=field))
+
+
+def check_shape(field: Field, name: str, league: str, season: int) -> None:
+    if len(field.regions) != REGIONS:
+        found = Counter(entrant.region for entrant in field.entrants)
+        listed = ", ".join(f"{region} ({count})" for region, count in found.most_common(2 * REGIONS))
+        raise TipoffError(f"{name} needs {REGIONS} regions and has {len(found)}: {listed or 'none'}.")
+    filled = {(entrant.region, entrant.seed) for entrant in field.entrants}
+    lines = [(region, seed) for region in field.regions for seed in range(1, SEEDS + 1)]
+    if missing := [f"seed {seed} in {region}" for region, seed in lines if (region, seed) not in filled]:
+        raise TipoffError(f"{name} has no row for {', '.join(missing[:8])}. Each region needs seeds 1 to {SEEDS}.")
+    if len(field.entrants) not in (*SIZES, field_size(league, season)):
+        raise TipoffError(
+            f"{name} has {len(field.entrants)} teams, and a field has 64, 68 or 76. "
+            "List both teams of each opening-round game, with the same region and seed."
+        )
+
+
+def _seed(text: str) -> int:
+    found = re.fullmatch(r"(?:no\.?|#)?\s*(\d{1,2})(?:\.0+|[ab*])?", text, re.IGNORECASE)
+    if not found or not 1 <= int(found[1]) <= SEEDS:
+        raise TipoffError(f"{text!r} is not a seed from 1 to {SEEDS}.")
+    return int(found[1])
+
+
+def _check_rows(sheet: Sheet, entrants: list[Entrant]) -> None:
+    names = sheet.texts("team")
+    sizes = Counter(entrant.region for entrant in entrants)
+    main_regions = [region for region, _ in sizes.most_common(REGIONS)]
+    seen: dict[int, Entrant] = {}
+    lines: Counter[tuple[str, int]] = Counter()
+    for row, entrant in enumerate(entrants):
+        if len(entrant.region) > LONGEST_REGION:
+            raise sheet.error(row, f"a region's name may have {LONGEST_REGION} characters at most.")
+        if entrant.region not in main_regions:
+            raise sheet.error(row, f"{entrant.region!r} is a fifth region, after {', '.join(main_regions)}.")
+        if (first := seen.setdefault(entrant.team_id, entrant)) is not entrant:
+            raise sheet.error(row, f"{names[row]} is listed twice. It is already seed {first.seed} in {first.region}.")
+        lines[entrant.region, entrant.seed] += 1
+        if lines[entrant.region, entrant.seed] > 2:
+            raise sheet.error(row, f"{names[row]} is a third team at seed {entrant.seed} in {entrant.region}.")

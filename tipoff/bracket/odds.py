@@ -1,0 +1,43 @@
+"""Exact round odds by dynamic programming over the tree, and tournaments drawn at random."""
+
+import numpy as np
+
+from tipoff.bracket.tree import OPENING, Floats, Integers, Tree
+
+
+def reach_odds(tree: Tree, chances: Floats | None = None) -> Floats:
+    """[team, round]: the chance of playing in each round, and in the last column of winning the title."""
+    chances = tree.chances if chances is None else chances
+    opening = tree.meeting == OPENING
+    reach = np.empty((len(tree.teams), tree.rounds + 1))
+    reach[:, 0] = np.where(opening.any(axis=1), (chances * opening).sum(axis=1), 1)
+    for round_ in range(tree.rounds):
+        # The two halves of a game are independent, so a team's chance is its own times a sum over opponents.
+        reach[:, round_ + 1] = reach[:, round_] * ((chances * (tree.meeting == round_)) @ reach[:, round_])
+    return reach
+
+
+def round_odds(tree: Tree, chances: Floats | None = None) -> Floats:
+    """[team, round]: the chance of winning each round. The opening round has no column."""
+    return reach_odds(tree, chances)[:, 1:]
+
+
+def by_slot(tree: Tree, values: Floats) -> Floats:
+    """Rows of teams summed into rows of slots."""
+    return np.add.reduceat(values, [teams[0] for teams in tree.slot_teams])
+
+
+def simulate(
+    tree: Tree, count: int, random: np.random.Generator, chances: Floats | None = None
+) -> tuple[Integers, Integers]:
+    """The winning and the losing team of each game in `count` tournaments, both as [tournament, game]."""
+    chances = tree.chances if chances is None else chances
+    first, last = np.array([(teams[0], teams[-1]) for teams in tree.slot_teams]).T
+    alive = np.where(random.random((count, len(first))) < chances[first, last], first, last)
+    winners, losers = [], []
+    for _ in range(tree.rounds):
+        top, bottom = alive[:, ::2], alive[:, 1::2]
+        alive = np.where(random.random(top.shape) < chances[top, bottom], top, bottom)
+        winners.append(alive)
+        losers.append(top + bottom - alive)
+    return np.hstack(winners), np.hstack(losers)

@@ -1,0 +1,97 @@
+"""A user's bracket, whole or in part, and the changes that can be made to it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tipoff.bracket.tree import OPENING, Floats, Game, Tree
+from tipoff.errors import TipoffError
+
+OPEN = -1  # a game with no pick
+
+
+@dataclass(frozen=True)
+class Picks:
+    """Picks name slots, so that an opening-round pair can be advanced before its game, as pools allow."""
+
+    slots: tuple[int, ...]  # the slot picked to win each game, or OPEN
+    opening: frozenset[int] = frozenset()  # the teams picked to win their opening-round games
+
+
+def no_picks(tree: Tree) -> Picks:
+    return Picks((OPEN,) * len(tree.games))
+
+
+def winner(tree: Tree, slots: Sequence[int], game: int) -> int:
+    """The slot that this bracket sends on from a game: its pick, else the real winner, else OPEN."""
+    picked = slots[game]
+    return int(tree.slot[tree.played[game][0]]) if picked == OPEN and game in tree.played else picked
+
+
+def contenders(tree: Tree, slots: Sequence[int], game: Game) -> tuple[int, int]:
+    """The slots that meet in a game of this bracket. A side that is not yet filled is OPEN."""
+    if game.feeders is None:
+        return game.slots[0], game.slots[1]
+    return winner(tree, slots, game.feeders[0]), winner(tree, slots, game.feeders[1])
+
+
+def advance(tree: Tree, picks: Picks, team: int, round_: int) -> Picks:
+    """Pick a team to win a round, and so every round before it. Only picks that this contradicts are cleared."""
+    slot = int(tree.slot[team])
+    if any(loser == team and tree.meeting[victor, loser] <= round_ for victor, loser in tree.results):
+        raise TipoffError(f"{tree.teams[team].name} has already lost.")
+    if round_ == OPENING:
+        if len(tree.slot_teams[slot]) == 1:
+            raise TipoffError(f"{tree.teams[team].name} has no opening-round game.")
+        return Picks(picks.slots, picks.opening - set(tree.slot_teams[slot]) | {team})
+    slots = list(picks.slots)
+    for game in (tree.game_number(slot, earlier) for earlier in range(round_ + 1)):
+        if slots[game] != slot:
+            slots[game] = OPEN if game in tree.played else slot  # no credit for calling a game after it is over
+    return _pruned(tree, slots, picks.opening)
+
+
+def withdraw(tree: Tree, picks: Picks, team: int, round_: int) -> Picks:
+    """Take back the pick in the game that a team would play in a round, and the later picks that rest on it."""
+    slot = int(tree.slot[team])
+    if round_ == OPENING:
+        return Picks(picks.slots, picks.opening - set(tree.slot_teams[slot]))
+    slots = list(picks.slots)
+    slots[tree.game_number(slot, round_)] = OPEN
+    return _pruned(tree, slots, picks.opening)
+
+
+def _pruned(tree: Tree, slots: list[int], opening: frozenset[int]) -> Picks:
+    for game in tree.games:
+        if slots[game.number] not in contenders(tree, slots, game):
+            slots[game.number] = OPEN
+    return Picks(tuple(slots), opening)
+
+
+def chances_given(tree: Tree, picks: Picks) -> Floats:
+    """The win chances if every pick that still can comes true."""
+    forced = np.zeros_like(tree.chances, dtype=bool)
+    picked = np.array(picks.slots)
+    for round_ in range(tree.rounds):
+        first_game = tree.game_number(0, round_)
+        wins = picked[first_game + (tree.slot >> (round_ + 1))] == tree.slot
+        forced |= wins[:, None] & (tree.meeting == round_)
+    for team in picks.opening:
+        forced[team] |= tree.meeting[team] == OPENING
+    return tree.with_results(np.where(forced, 1, np.where(forced.T, 0, tree.forecast_chances)))
+
+
+def winners_by_round(tree: Tree, picks: Picks) -> list[list[int | None]]:
+    """The picked teams' ids, one list a round, top of the bracket first. An open game is None."""
+    rounds: list[list[int | None]] = [[] for _ in range(tree.rounds)]
+    for game in tree.games:
+        slot = winner(tree, picks.slots, game.number)
+        rounds[game.round].append(None if slot == OPEN else tree.teams[picked_team(tree, picks, slot)].id)
+    return rounds
+
+
+def picked_team(tree: Tree, picks: Picks, slot: int) -> int:
+    """The team that stands for a slot: of an opening-round pair, the winner, else the pick, else the favourite."""
+    likelier = tree.slot_team(slot)
+    return next((t for t in tree.slot_teams[slot] if t in picks.opening and tree.chances[t, likelier] > 0), likelier)

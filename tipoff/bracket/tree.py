@@ -1,0 +1,188 @@
+"""A field laid out as a tree of games, with every pair's win chance.
+
+Teams are numbered from the top of the bracket down. A slot is a line of the first full round, and holds one team or an
+opening-round pair. Games are numbered round by round from the top, the final last; opening-round games stand apart.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tipoff.bracket.field import Entrant, Field, Outcome, seed_order
+from tipoff.errors import TipoffError
+from tipoff.forecast.forecast import Absences, Forecast
+from tipoff.forecast.format import Team
+from tipoff.forecast.matchup import Matchup, Site
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+
+OPENING = -1  # the round before round 0
+HOSTED_ROUNDS = (0, 1)
+ROUND_NAMES = ("First round", "Second round", "Sweet 16", "Elite Eight", "Final Four", "Championship")
+
+
+@dataclass(frozen=True)
+class Game:
+    number: int
+    round: int
+    slots: range  # those that lead to it
+    feeders: tuple[int, int] | None  # the games whose winners meet here; None in round 0
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    forecast: Forecast
+    field: Field
+    entrants: list[Entrant]
+    teams: list[Team]
+    slot: Integers  # of each team
+    absences: Absences
+    forecast_chances: Floats  # [a, b]: that a beats b in the one game where they can meet, results aside
+
+    @cached_property
+    def rounds(self) -> int:
+        return int(self.slot[-1]).bit_length()
+
+    @cached_property
+    def round_names(self) -> tuple[str, ...]:
+        return ROUND_NAMES[-self.rounds :]
+
+    @cached_property
+    def slot_teams(self) -> list[list[int]]:
+        return [np.flatnonzero(self.slot == slot).tolist() for slot in range(1 << self.rounds)]
+
+    @cached_property
+    def seeds(self) -> Integers:
+        return np.array([entrant.seed for entrant in self.entrants])
+
+    @cached_property
+    def positions(self) -> dict[int, int]:
+        """Team id -> team number."""
+        return {team.id: number for number, team in enumerate(self.teams)}
+
+    @cached_property
+    def meeting(self) -> Integers:
+        """[a, b]: the round in which the two would meet. A team meets itself in none."""
+        rounds = np.frexp(self.slot[:, None] ^ self.slot)[1].astype(np.int64) - 1
+        np.fill_diagonal(rounds, OPENING - 1)
+        return rounds
+
+    @cached_property
+    def games(self) -> list[Game]:
+        games = []
+        for round_ in range(self.rounds):
+            width = 2 << round_
+            for top in range(0, 1 << self.rounds, width):
+                feeder = self.game_number(top, round_ - 1) if round_ else None
+                feeders = None if feeder is None else (feeder, feeder + 1)
+                games.append(Game(self.game_number(top, round_), round_, range(top, top + width), feeders))
+        return games
+
+    def game_number(self, slot: int, round_: int) -> int:
+        """The game that a slot's team plays in a round."""
+        slots = 1 << self.rounds
+        return slots - (slots >> round_) + (slot >> (round_ + 1))
+
+    @cached_property
+    def results(self) -> dict[tuple[int, int], Outcome]:
+        """(winner, loser) -> the played game, for those that fit this tree: both teams had got that far."""
+        listed = {
+            (self.positions[outcome.winner_id], self.positions[outcome.loser_id]): outcome
+            for outcome in self.field.results
+            if outcome.winner_id in self.positions and outcome.loser_id in self.positions
+        }
+        next_round = [0 if len(self.slot_teams[slot]) == 1 else OPENING for slot in self.slot]
+        fitting = {}
+        for winner, loser in sorted(listed, key=lambda pair: int(self.meeting[pair])):
+            if next_round[winner] == next_round[loser] == self.meeting[winner, loser]:
+                fitting[winner, loser] = listed[winner, loser]
+                next_round[winner] += 1
+                next_round[loser] = self.rounds
+        return fitting
+
+    @cached_property
+    def played(self) -> dict[int, tuple[int, int]]:
+        """Game number -> (winner, loser)."""
+        return {
+            self.game_number(int(self.slot[pair[0]]), int(self.meeting[pair])): pair
+            for pair in self.results
+            if self.meeting[pair] != OPENING
+        }
+
+    @cached_property
+    def chances(self) -> Floats:
+        """`forecast_chances` with the played games fixed."""
+        return self.with_results(self.forecast_chances)
+
+    def with_results(self, chances: Floats) -> Floats:
+        fixed = chances.copy()
+        for winner, loser in self.results:
+            fixed[winner, loser], fixed[loser, winner] = 1, 0
+        return fixed
+
+    def slot_team(self, slot: int) -> int:
+        """The slot's team: of an opening-round pair, the winner or else the favourite."""
+        first, last = self.slot_teams[slot][0], self.slot_teams[slot][-1]
+        return last if self.chances[last, first] > 0.5 else first
+
+    def slot_name(self, slot: int) -> str:
+        """The team's name, or both names while an opening-round game is to come."""
+        teams = self.slot_teams[slot]
+        if (teams[0], teams[-1]) in self.results or (teams[-1], teams[0]) in self.results:
+            teams = [self.slot_team(slot)]
+        return " / ".join(self.teams[team].name for team in teams)
+
+    @cached_property
+    def hosts(self) -> frozenset[int]:
+        return frozenset(np.flatnonzero(self.seeds <= self.forecast.league.host_seeds(self.forecast.season)).tolist())
+
+    def site(self, a: int, b: int) -> Site:
+        if (a in self.hosts) == (b in self.hosts) or self.meeting[a, b] not in HOSTED_ROUNDS:
+            return "neutral"
+        return "a" if a in self.hosts else "b"
+
+    def matchup(self, a: int, b: int) -> Matchup:
+        return self.forecast.matchup_without(self.teams[a], self.teams[b], self.site(a, b), self.absences)
+
+
+def build_tree(forecast: Forecast, without: Iterable[str | int] = ()) -> Tree:
+    """The tree of the forecast's field, with the named players out for the whole tournament."""
+    tree = _full_strength(forecast)
+    absences = forecast.absences(without, tree.teams)
+    if not absences:
+        return tree
+    weakened = replace(tree, absences=absences, forecast_chances=tree.forecast_chances.copy())
+    changed = {tree.positions[team.id] for team, _ in absences}
+    _fill_chances(weakened, {(min(a, b), max(a, b)) for a in changed for b in range(len(tree.teams)) if a != b})
+    return weakened
+
+
+@lru_cache(maxsize=4)
+def _full_strength(forecast: Forecast) -> Tree:
+    field = forecast.dictionary.field
+    if field is None:
+        advice = "Give one with --field." if forecast.league.college else "Brackets are for the college leagues."
+        raise TipoffError(f"The {forecast.league.code} forecast has no tournament field. {advice}")
+    order = seed_order(max(entrant.seed for entrant in field.entrants))
+
+    def slot(entrant: Entrant) -> int:
+        return field.regions.index(entrant.region) * len(order) + order.index(entrant.seed)
+
+    entrants = sorted(field.entrants, key=lambda entrant: (slot(entrant), entrant.team_id))
+    teams = [forecast.team(entrant.team_id) for entrant in entrants]
+    slots = np.array([slot(entrant) for entrant in entrants])
+    tree = Tree(forecast, field, entrants, teams, slots, (), np.zeros((len(teams), len(teams))))
+    _fill_chances(tree, combinations(range(len(teams)), 2))
+    return tree
+
+
+def _fill_chances(tree: Tree, pairs: Iterable[tuple[int, int]]) -> None:
+    firsts, seconds = map(list, zip(*pairs, strict=True))
+    chances = np.array([matchup.p_a for matchup in map(tree.matchup, firsts, seconds)])
+    tree.forecast_chances[firsts, seconds] = chances
+    tree.forecast_chances[seconds, firsts] = 1 - chances
