@@ -5,16 +5,63 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
+from msgspec import Struct
+
+from tipoff import odds
 from tipoff.forecast.format import Player, Team
+from tipoff.forecast.markets import Bet, Offer, fair_moneyline, priced, spread_chances, total_chances
 
 Site = Literal["neutral", "a", "b"]
+PART_LABELS = {
+    "offence": "Offence",
+    "defence": "Defence",
+    "home_court": "Home court",
+    "who_is_playing": "Who is playing",
+    "rest_and_travel": "Rest and travel",
+    "other": "The rest",
+}
 
 
 def win_chance(margin: float, margin_sd: float) -> float:
     return 0.5 + 0.5 * math.erf(margin / (margin_sd * math.sqrt(2)))
 
 
-@dataclass(slots=True)
+class TeamLabel(Struct, frozen=True, gc=False):
+    id: int
+    name: str
+    mascot: str
+    abbreviation: str
+
+
+class Absent(Struct, frozen=True, gc=False):
+    id: int
+    name: str
+    worth: float
+
+
+class MatchupReport(Struct, frozen=True, gc=False):
+    """A matchup as JSON. Margins are team `a`'s score minus team `b`'s."""
+
+    a: TeamLabel
+    b: TeamLabel
+    site: Site
+    as_of: datetime.date
+    margin: float
+    total: float
+    margin_sd: float
+    total_sd: float
+    p_a: float
+    p_b: float
+    score_a: int
+    score_b: int
+    moneyline_a: int
+    moneyline_b: int
+    parts: dict[str, float]
+    without: list[Absent]
+    bets: list[Bet]
+
+
+@dataclass(slots=True, repr=False)
 class Matchup:
     """Margins are team `a`'s score minus team `b`'s."""
 
@@ -40,12 +87,32 @@ class Matchup:
         return win_chance(-self.margin, self.margin_sd)
 
     @property
-    def score_a(self) -> float:
-        return (self.total + self.margin) / 2
+    def favourite(self) -> Team:
+        """The likelier winner. A dead heat goes to the better rank, whichever way round the teams are given."""
+        if self.margin:
+            return self.a if self.margin > 0 else self.b
+        return min(self.a, self.b, key=lambda team: (team.rank, team.id))
 
     @property
-    def score_b(self) -> float:
-        return (self.total - self.margin) / 2
+    def scores(self) -> tuple[int, int]:
+        """Whole-number scores for `a` and `b`, which the favourite wins."""
+        gap = round(abs(self.margin)) or 1
+        winner = round((self.total + gap) / 2)
+        return (winner, winner - gap) if self.favourite is self.a else (winner - gap, winner)
+
+    @property
+    def score_a(self) -> int:
+        return self.scores[0]
+
+    @property
+    def score_b(self) -> int:
+        return self.scores[1]
+
+    @property
+    def moneylines(self) -> tuple[int, int]:
+        """Fair American odds for `a` and `b`."""
+        underdog = fair_moneyline(win_chance(-abs(self.margin), self.margin_sd))
+        return (-underdog if self.margin > 0 else underdog), (-underdog if self.margin < 0 else underdog)
 
     @property
     def parts(self) -> dict[str, float]:
@@ -59,3 +126,55 @@ class Matchup:
             "rest_and_travel": self.schedule,
         }
         return {**named, "other": self.margin - sum(named.values())}
+
+    def cover(self, spread: float) -> tuple[float, float, float]:
+        """The chances that `a` covers its spread (negative when favoured), of a push, and that `b` covers."""
+        return spread_chances(self.margin, self.margin_sd, spread)
+
+    def over(self, total: float) -> tuple[float, float, float]:
+        """The chances of the over, of a push and of the under."""
+        return total_chances(self.total, self.total_sd, total)
+
+    def bets(self, offer: Offer) -> list[Bet]:
+        """Each side of each line on offer, with its chance and its value at the price."""
+        price = odds.STANDARD_PRICE if offer.price is None else odds.parse_odds(offer.price)
+        bets = []
+        if offer.spread is not None:
+            covers, push, fails = self.cover(offer.spread)
+            bets.append(priced("spread", "a", offer.spread, covers, push, price))
+            bets.append(priced("spread", "b", 0.0 - offer.spread, fails, push, price))
+        if offer.total is not None:
+            over, push, under = self.over(offer.total)
+            bets.append(priced("total", "over", offer.total, over, push, price))
+            bets.append(priced("total", "under", offer.total, under, push, price))
+        if offer.moneyline_a is not None:
+            bets.append(priced("moneyline", "a", None, self.p_a, 0.0, odds.parse_odds(offer.moneyline_a)))
+        if offer.moneyline_b is not None:
+            bets.append(priced("moneyline", "b", None, self.p_b, 0.0, odds.parse_odds(offer.moneyline_b)))
+        return bets
+
+    def report(self, offer: Offer | None = None) -> MatchupReport:
+        a, b = self.a, self.b
+        return MatchupReport(
+            TeamLabel(a.id, a.name, a.mascot, a.abbreviation),
+            TeamLabel(b.id, b.name, b.mascot, b.abbreviation),
+            self.site,
+            self.as_of,
+            self.margin,
+            self.total,
+            self.margin_sd,
+            self.total_sd,
+            self.p_a,
+            self.p_b,
+            *self.scores,
+            *self.moneylines,
+            self.parts,
+            [Absent(player.id, player.name, player.worth) for player in self.without],
+            self.bets(offer) if offer else [],
+        )
+
+    def __repr__(self) -> str:
+        return (
+            f"<Matchup {self.a.name} {self.score_a}, {self.b.name} {self.score_b}: "
+            f"margin={self.margin:.1f} total={self.total:.1f} p_a={self.p_a:.3f}>"
+        )

@@ -2,7 +2,7 @@
 
 # One team a line. A team with any of a line's names answers to all of them, so a renaming changes nothing here.
 SAME_TEAM = """
-American University | American
+Alcorn State | Alcorn
 App State | Appalachian State | Appalachian
 Arkansas-Pine Bluff | Pine Bluff
 Army | Army West Point | West Point
@@ -13,7 +13,7 @@ Cal Poly | Cal Poly SLO | Cal Poly San Luis Obispo | California Polytechnic Stat
 Cal State Bakersfield | Bakersfield State
 Cal State Fullerton | Fullerton State
 Cal State Northridge | Northridge
-California | Berkeley | UC Berkeley
+California | UC Berkeley
 Central Connecticut | Central Connecticut State
 Charleston | College of Charleston | Charleston (SC)
 Charlotte | UNC Charlotte
@@ -142,5 +142,5 @@ SHARED = {
 LOOKALIKES = """
 Bryan | DePauw | Washington University | Pacific University | University of Charleston | University of Northwestern
 University of Saint Francis | St. Thomas University | University of Saint Joseph | Saint Mary's University
-California University | Southwestern | Southeastern | Northwest | Northeast | Hartford
+California University | Southwestern | Southeastern | Northwest | Northeast | Hartford | Warner
 """

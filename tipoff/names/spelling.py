@@ -12,7 +12,7 @@ ID = re.compile(r"\s*([0-9]{1,18})(?:\.0+)?\s*")  # pandas and spreadsheets writ
 FILLER = frozenset(["the", "of", "at", "and", "university", "univ", "u"])
 SHORT_FORMS = {
     "st": "saint state", "mount": "mt", "fort": "ft", "college": "col coll", "international": "intl int",
-    "christian": "chr chrstn", "valley": "val", "atlantic": "atl", "tech": "technological",
+    "christian": "chr chrstn", "valley": "val", "baptist": "bap", "loyola": "loy", "atlantic": "atl", "tech": "technological",
     "north": "n no northern", "south": "s so sou southern", "east": "e eastern", "west": "w western",
     "central": "c cent", "middle": "mid", "southeast": "se southeastern", "northwestern": "nw",
     "alabama": "al ala", "arizona": "az ariz", "arkansas": "ar ark", "california": "ca cal calif uc",
@@ -40,6 +40,8 @@ def words_of(name: str) -> list[str]:
 def key_of(words: Sequence[str]) -> str:
     """What all the regular spellings of a school share. A lone word stays as it is: "South" is not Southern."""
     kept = [word for word in words if word not in FILLER]
+    if words and words[-1] == "at":  # A&T without its ampersand
+        kept.append("at")
     return "".join([STANDARD.get(word, word) for word in kept] if len(kept) > 1 else kept)
 
 

@@ -13,9 +13,11 @@ from tipoff.names.spelling import FILLER, MAX_NAME_LENGTH, SHORT_FORMS, STANDARD
 
 REMEMBERED_SPELLINGS = 20_000
 SUGGESTIONS = 5
+NAME, ALIAS, SHORT_NAME, ABBREVIATION, MASCOT = range(5)  # kinds of spelling, surest first
 LIKENESS_TO_SUGGEST = 62  # out of 100
 LETTERS_FOR_ONE_TYPO, LETTERS_FOR_TWO_TYPOS = 5, 9
 MOST_MISSPELT_WORDS = 2
+SPELT_OUT = ("university", "state", "saint", "northern", "southern", "eastern", "western")
 
 
 class Named(Protocol):
@@ -60,11 +62,11 @@ class TeamNames:
             raise self._refusal(name)
         return team_id
 
-    def find(self, name: str | int) -> int | None:
-        """The team's id, or None where `resolve` would raise."""
-        if name in self._known:
+    def find(self, name: str | int, typos: bool = True) -> int | None:
+        """The team's id, or None where `resolve` would raise. Names that no person typed need no `typos` mended."""
+        if typos and name in self._known:
             return self._known[name]
-        if len(fits := self._fits(name)) != 1:
+        if len(fits := self._fits(name, typos)) != 1:
             return None
         [team_id] = fits
         if len(self._known) < REMEMBERED_SPELLINGS:
@@ -90,14 +92,14 @@ class TeamNames:
         team = self._teams[team_id]
         return team.name if self._fits(team.name) == {team_id} else f"{team.name} {team.mascot}"
 
-    def _fits(self, name: str | int) -> set[int]:
+    def _fits(self, name: str | int, typos: bool = True) -> set[int]:
         if len(name := str(name)) > MAX_NAME_LENGTH:
             return set()
         if (team_id := id_in(name)) is not None:
             return {team_id} if team_id in self._teams else set()
         words = words_of(name)
-        if (fits := self._spelt(words)) is not None:
-            return fits
+        if (fits := self._spelt(words)) is not None or not typos:
+            return fits or set()
         return {team_id for mended in self._mendings(words) for team_id in self._spelt(mended) or ()}
 
     def _spelt(self, words: list[str]) -> set[int] | None:
@@ -115,11 +117,10 @@ class TeamNames:
             if mascot and name[-len(mascot) :] == mascot:
                 name = name[: -len(mascot)] or name
             aliases = groups.get(key_of(name + mascot)) or groups.get(" ".join(name)) or groups.get(key_of(name), [])
-            short_forms = [words_of(team.short_name), words_of(team.abbreviation)]
-            for rank, forms in enumerate([[name], aliases, short_forms]):
-                for words in forms:
-                    spellings += [(rank, words, team_id), (rank, words + mascot, team_id)] if words else []
-            spellings.append((3, mascot, team_id))
+            forms = [(NAME, name), (SHORT_NAME, words_of(team.short_name)), (ABBREVIATION, words_of(team.abbreviation))]
+            for rank, words in [*forms, *((ALIAS, alias) for alias in aliases)]:
+                spellings += [(rank, words, team_id), (rank, words + mascot, team_id)] if words else []
+            spellings.append((MASCOT, mascot, team_id))
         return sorted((entry for entry in spellings if entry[1]), key=lambda entry: entry[0])
 
     @cached_property
@@ -133,8 +134,11 @@ class TeamNames:
             text, key = " ".join(words), key_of(words)
             if literal_ranks.setdefault(text, rank) == rank:
                 literal[text].add(team_id)
-            if key and key_ranks.setdefault(key, rank) == rank:
+            # No rule may lead to an abbreviation: "SD State" is not SDST.
+            if key and rank != ABBREVIATION and key_ranks.setdefault(key, rank) == rank:
                 by_key[key].add(team_id)
+            if rank == NAME:  # "wichitastate", as addresses and hashtags have it
+                literal["".join(words)].add(team_id)
         for name, claimants in SHARED.items():
             if len(claims := {team for other in claimants for team in literal.get(other.lower(), ())}) > 1:
                 literal[name.lower()] = by_key[key_of(words_of(name))] = claims
@@ -153,22 +157,25 @@ class TeamNames:
             yield from map(list, islice(product(*choices), 100))
 
     def _near(self, word: str, alone: bool) -> list[str]:
-        from rapidfuzz.distance import OSA  # most runs never meet a typo
+        from rapidfuzz import process  # most runs never meet a typo
+        from rapidfuzz.distance import OSA
 
-        slips = 2 if len(word) >= LETTERS_FOR_TWO_TYPOS else 1
-        near = [other for other in self._by_initial.get(word[0], ()) if OSA.distance(word, other) <= slips]
-        if len(word) >= LETTERS_FOR_ONE_TYPO:
-            return near
-        # In a short word a changed letter makes another name (Iona, Iowa), so it may only be swapped or left out.
-        return [other for other in near if sorted(other) == sorted(word) or (len(other) > len(word) and not alone)]
+        near = []
+        for other, slips, _ in process.extract(word, self._long_words, scorer=OSA.distance, score_cutoff=2, limit=None):
+            if slips == 2:
+                fair = min(len(word), len(other)) >= LETTERS_FOR_TWO_TYPOS and abs(len(word) - len(other)) < 2
+            elif len(word) >= LETTERS_FOR_ONE_TYPO:
+                fair = True
+            else:  # a changed letter makes another short name (Iona, Iowa), so it may only be swapped or left out
+                fair = sorted(other) == sorted(word) or (len(other) > len(word) and not alone)
+            near += [other] if fair else []
+        return near
 
     @cached_property
-    def _by_initial(self) -> dict[str, list[str]]:
-        words = defaultdict(list)
-        for word in sorted(self._vocabulary):
-            if len(word) >= LETTERS_FOR_ONE_TYPO - 1 or word in ("san", "new"):
-                words[word[0]].append(word)
-        return words
+    def _long_words(self) -> list[str]:
+        """What a typo may be mended to. Abbreviations are a letter away from too much."""
+        words = {word for rank, words, _ in self._spellings if rank in (NAME, ALIAS, MASCOT) for word in words}
+        return sorted(word for word in words.union(SPELT_OUT) if len(word) > 2)
 
     @cached_property
     def _searchable(self) -> list[tuple[str, int, int]]:
