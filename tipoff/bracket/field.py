@@ -40,8 +40,9 @@ class Field(Struct, frozen=True, kw_only=True):
     regions: list[str]  # the first two meet in one semifinal
     entrants: list[Entrant]
     source: Source = "imported"
+    regions_guessed: bool = False  # the schedule has not settled which games share a region
     semifinals_guessed: bool = False
-    results: list[Outcome] = []  # noqa: RUF012 (msgspec copies it)
+    results: list[Outcome] = []
 
 
 def opening_seeds(league: str, season: int) -> tuple[int, ...]:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import msgspec
 
-from tipoff.bracket.field import REGIONS, SEEDS, Entrant, Field, field_size
+from tipoff.bracket.field import FORMATS, REGIONS, SEEDS, Entrant, Field, field_size
+from tipoff.bracket.tree import with_field
 from tipoff.errors import TipoffError
 from tipoff.forecast.forecast import Forecast
 from tipoff.sheets import Sheet, read_sheet
@@ -34,12 +35,15 @@ def with_field_file(forecast: Forecast, path: Path | None) -> Forecast:
     """The forecast with the field in a file, if one is given. The games already played carry over."""
     if path is None:
         return forecast
-    if not forecast.league.college:
-        raise TipoffError("A field is for the college leagues, mbb and wbb.")
+    require_college(forecast.league.code)
     field = read_field(path, forecast.names.resolve, forecast.league.code, forecast.season)
     published = forecast.dictionary.field
-    field = msgspec.structs.replace(field, results=published.results if published else [])
-    return Forecast(msgspec.structs.replace(forecast.dictionary, field=field))
+    return with_field(forecast, msgspec.structs.replace(field, results=published.results if published else []))
+
+
+def require_college(league: str) -> None:
+    if league not in FORMATS:
+        raise TipoffError(f"A tournament field is for the college leagues: {' and '.join(FORMATS)}.")
 
 
 def check_shape(field: Field, name: str, league: str, season: int) -> None:
@@ -47,10 +51,13 @@ def check_shape(field: Field, name: str, league: str, season: int) -> None:
         found = Counter(entrant.region for entrant in field.entrants)
         listed = ", ".join(f"{region} ({count})" for region, count in found.most_common(2 * REGIONS))
         raise TipoffError(f"{name} needs {REGIONS} regions and has {len(found)}: {listed or 'none'}.")
-    filled = {(entrant.region, entrant.seed) for entrant in field.entrants}
+    filled = Counter((entrant.region, entrant.seed) for entrant in field.entrants)
     lines = [(region, seed) for region in field.regions for seed in range(1, SEEDS + 1)]
     if missing := [f"seed {seed} in {region}" for region, seed in lines if (region, seed) not in filled]:
         raise TipoffError(f"{name} has no row for {', '.join(missing[:8])}. Each region needs seeds 1 to {SEEDS}.")
+    (region, seed), most = filled.most_common(1)[0]
+    if most > 2:
+        raise TipoffError(f"{name} has {most} teams at seed {seed} in {region}, and a slot holds one or two.")
     if len(field.entrants) not in (*SIZES, field_size(league, season)):
         raise TipoffError(
             f"{name} has {len(field.entrants)} teams, and a field has 64, 68 or 76. "

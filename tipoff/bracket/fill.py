@@ -61,8 +61,8 @@ def _game_by_game(tree: Tree, picks: Picks, thresholds: Floats) -> Picks:
         pair[0] if chances[pair[0], pair[-1]] >= threshold else pair[-1]
         for pair, threshold in zip(tree.slot_teams, thresholds, strict=False)
     ]
-    out = {loser for _, loser in tree.results}
-    undecided = {team for team, pair in zip(teams, tree.slot_teams, strict=True) if len(set(pair) - out) == 2}
+    out = tree.losses
+    undecided = {team for slot, team in enumerate(teams) if len(tree.slot_holders(slot)) == 2}
     slots = list(picks.slots)
     for game, threshold in zip(tree.games, thresholds[len(teams) :], strict=True):
         if winner(tree, slots, game.number) == OPEN:

@@ -6,7 +6,6 @@ Games and sides are ordered by their lowest team id, so a code holds however the
 import hashlib
 import re
 import string
-from functools import lru_cache
 from urllib.parse import parse_qs, urlsplit
 
 from tipoff.bracket.picks import OPEN, Picks, contenders
@@ -28,7 +27,7 @@ def encode(tree: Tree, picks: Picks) -> str:
     digits = [1 if first in picks.opening else 2 if second in picks.opening else 0 for first, second in pairs]
     for game, swapped in games:
         slot = int(picks.slots[game.number])
-        digits.append(0 if slot == OPEN else 1 + ((slot >= game.slots[len(game.slots) // 2]) != swapped))
+        digits.append(0 if slot == OPEN else 1 + ((slot in game.sides[1]) != swapped))
     number = sum(digit * 3**place for place, digit in enumerate(digits))
     return VERSION + fingerprint + _written(number, _width(len(digits)))
 
@@ -62,16 +61,17 @@ def decode(tree: Tree, link: str) -> Picks:
     return Picks(tuple(slots), frozenset(pair[digit - 1] for pair, digit in zip(pairs, digits, strict=False) if digit))
 
 
-@lru_cache(maxsize=8)
 def _layout(tree: Tree) -> tuple[list[list[int]], list[tuple[Game, bool]], str]:
     """The opening pairs and the games in code order, each game with whether its bottom side comes first."""
 
-    def ids(slots: range) -> list[int]:
-        return sorted(tree.teams[team].id for slot in slots for team in tree.slot_teams[slot])
+    ids = [team.id for team in tree.teams]
 
-    pairs = sorted((teams for teams in tree.slot_teams if len(teams) == 2), key=lambda pair: tree.teams[pair[0]].id)
-    games = sorted(tree.games, key=lambda game: (game.round, ids(game.slots)))
-    halves = [(ids(game.slots[: len(game.slots) // 2]), ids(game.slots[len(game.slots) // 2 :])) for game in games]
+    def side(slots: range) -> list[int]:
+        return sorted(ids[tree.slot_teams[slots[0]][0] : tree.slot_teams[slots[-1]][-1] + 1])
+
+    pairs = sorted((teams for teams in tree.slot_teams if len(teams) == 2), key=lambda pair: ids[pair[0]])
+    games = sorted(tree.games, key=lambda game: (game.round, side(game.slots)))
+    halves = [tuple(map(side, game.sides)) for game in games]
     described = repr((tree.forecast.league.code, tree.forecast.season, [sorted(sides) for sides in halves]))
     fingerprint = _written(int.from_bytes(hashlib.sha256(described.encode()).digest()), FINGERPRINT_LENGTH)
     return pairs, [(game, bottom < top) for game, (top, bottom) in zip(games, halves, strict=True)], fingerprint

@@ -39,7 +39,7 @@ def contenders(tree: Tree, slots: Sequence[int], game: Game) -> tuple[int, int]:
 def advance(tree: Tree, picks: Picks, team: int, round_: int) -> Picks:
     """Pick a team to win a round, and so every round before it. Only picks that this contradicts are cleared."""
     slot = int(tree.slot[team])
-    if any(loser == team and tree.meeting[victor, loser] <= round_ for victor, loser in tree.results):
+    if team in tree.losses:
         raise TipoffError(f"{tree.teams[team].name} has already lost.")
     if round_ == OPENING:
         if len(tree.slot_teams[slot]) == 1:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import combinations
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -32,6 +33,10 @@ class Game:
     round: int
     slots: range  # those that lead to it
     feeders: tuple[int, int] | None  # the games whose winners meet here; None in round 0
+
+    @property
+    def sides(self) -> tuple[range, range]:
+        return self.slots[: len(self.slots) // 2], self.slots[len(self.slots) // 2 :]
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,6 +120,11 @@ class Tree:
         }
 
     @cached_property
+    def losses(self) -> dict[int, int]:
+        """Team -> the round in which it lost."""
+        return {loser: int(self.meeting[winner, loser]) for winner, loser in self.results}
+
+    @cached_property
     def chances(self) -> Floats:
         """`forecast_chances` with the played games fixed."""
         return self.with_results(self.forecast_chances)
@@ -130,12 +140,12 @@ class Tree:
         first, last = self.slot_teams[slot][0], self.slot_teams[slot][-1]
         return last if self.chances[last, first] > 0.5 else first
 
+    def slot_holders(self, slot: int) -> list[int]:
+        """The slot's team, or both while its opening-round game is to come."""
+        return [team for team in self.slot_teams[slot] if self.losses.get(team) != OPENING]
+
     def slot_name(self, slot: int) -> str:
-        """The team's name, or both names while an opening-round game is to come."""
-        teams = self.slot_teams[slot]
-        if (teams[0], teams[-1]) in self.results or (teams[-1], teams[0]) in self.results:
-            teams = [self.slot_team(slot)]
-        return " / ".join(self.teams[team].name for team in teams)
+        return " / ".join(self.teams[team].name for team in self.slot_holders(slot))
 
     @cached_property
     def hosts(self) -> frozenset[int]:
@@ -160,6 +170,10 @@ def build_tree(forecast: Forecast, without: Iterable[str | int] = ()) -> Tree:
     changed = {tree.positions[team.id] for team, _ in absences}
     _fill_chances(weakened, {(min(a, b), max(a, b)) for a in changed for b in range(len(tree.teams)) if a != b})
     return weakened
+
+
+def with_field(forecast: Forecast, field: Field) -> Forecast:
+    return Forecast(msgspec.structs.replace(forecast.dictionary, field=field))
 
 
 @lru_cache(maxsize=4)
