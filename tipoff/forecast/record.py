@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 Measure = Literal["mae", "total_mae", "brier"]
+Staking = Literal["flat", "kelly"]
 MEASURE_LABELS = {"mae": "Margin error", "total_mae": "Total error", "brier": "Brier score"}
 LINE = "Betting line"
 
@@ -74,7 +75,7 @@ class Betting(Struct, frozen=True, kw_only=True):
     """What one way of staking would have made in one market."""
 
     market: str
-    staking: Literal["flat", "kelly"]
+    staking: Staking
     bets: int
     wins: int
     pushes: int
@@ -126,6 +127,6 @@ class Record(Struct, frozen=True, kw_only=True):
     """The backtests and the graded live forecasts."""
 
     live: Summary | None = None  # the ledger: forecasts published before tip-off
-    recent: list[Graded] = []  # noqa: RUF012 (msgspec copies it)
+    recent: list[Graded] = []
     backtest: Summary | None = None  # each game forecast the day before
     tournament: Summary | None = None  # the round of 64 on, forecast on Selection Sunday

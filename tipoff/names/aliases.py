@@ -68,7 +68,7 @@ Omaha | Nebraska-Omaha
 Pennsylvania | UPenn
 Prairie View A&M | Prairie View
 Purdue Fort Wayne | Fort Wayne | IPFW
-Queens University | Queens (NC) | Queens University of Charlotte
+Queens University | Queens (NC) | Queens University of Charlotte | Queens
 Sacramento State | Sac State | Cal State Sacramento
 Saint Francis | Saint Francis (PA)
 Saint Joseph's | Saint Joseph's (PA) | St. Joe's
@@ -142,5 +142,6 @@ SHARED = {
 LOOKALIKES = """
 Bryan | DePauw | Washington University | Pacific University | University of Charleston | University of Northwestern
 University of Saint Francis | St. Thomas University | University of Saint Joseph | Saint Mary's University
-California University | Southwestern | Southeastern | Northwest | Northeast | Hartford | Warner
+California University | Southwestern | Southeastern | Northwest | Northeast | Hartford | Warner | Nichols | Trine
+Daytona | Northeastern State | Sanford | Marion | Harford
 """

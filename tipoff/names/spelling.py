@@ -9,12 +9,13 @@ SILENT = re.compile("['’‘`´ʻ\u0300-\u036f]")  # apostrophes and accents
 WORD = re.compile(r"[^\W_]+")
 ID = re.compile(r"\s*([0-9]{1,18})(?:\.0+)?\s*")  # pandas and spreadsheets write 150 as 150.0
 
-FILLER = frozenset(["the", "of", "at", "and", "university", "univ", "u"])
+FILLER = frozenset(["the", "of", "at", "and", "university"])
 SHORT_FORMS = {
     "st": "saint state", "mount": "mt", "fort": "ft", "college": "col coll", "international": "intl int",
-    "christian": "chr chrstn", "valley": "val", "baptist": "bap", "loyola": "loy", "atlantic": "atl", "tech": "technological",
+    "christian": "chr chrstn", "valley": "val", "baptist": "bap",
+    "loyola": "loy", "atlantic": "atl", "tech": "technological",
     "north": "n no northern", "south": "s so sou southern", "east": "e eastern", "west": "w western",
-    "central": "c cent", "middle": "mid", "southeast": "se southeastern", "northwestern": "nw",
+    "central": "c cent", "middle": "mid", "southeast": "se southeastern", "northwestern": "nw", "southwest": "sw",
     "alabama": "al ala", "arizona": "az ariz", "arkansas": "ar ark", "california": "ca cal calif uc",
     "californiast": "cs csu", "carolina": "car caro", "colorado": "co colo", "connecticut": "ct conn",
     "delaware": "del", "florida": "fl fla", "georgia": "ga", "illinois": "il ill", "indiana": "ind",
@@ -35,6 +36,11 @@ def words_of(name: str) -> list[str]:
     if "." in name:
         name = re.sub(r"(?<=\b\w)\.(?=\w\b)", "", name)
     return WORD.findall(SILENT.sub("", name).casefold())
+
+
+def school_words(name: str) -> list[str]:
+    words = ["university" if word in ("u", "univ") else word for word in words_of(name)]
+    return words[1:] if words[:1] == ["the"] else words
 
 
 def key_of(words: Sequence[str]) -> str:

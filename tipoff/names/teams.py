@@ -9,7 +9,17 @@ from typing import Protocol
 
 from tipoff.errors import UnknownNameError
 from tipoff.names.aliases import LOOKALIKES, SAME_TEAM, SHARED
-from tipoff.names.spelling import FILLER, MAX_NAME_LENGTH, SHORT_FORMS, STANDARD, id_in, key_of, one_of, words_of
+from tipoff.names.spelling import (
+    FILLER,
+    MAX_NAME_LENGTH,
+    SHORT_FORMS,
+    STANDARD,
+    id_in,
+    key_of,
+    one_of,
+    school_words,
+    words_of,
+)
 
 REMEMBERED_SPELLINGS = 20_000
 SUGGESTIONS = 5
@@ -17,6 +27,7 @@ NAME, ALIAS, SHORT_NAME, ABBREVIATION, MASCOT = range(5)  # kinds of spelling, s
 LIKENESS_TO_SUGGEST = 62  # out of 100
 LETTERS_FOR_ONE_TYPO, LETTERS_FOR_TWO_TYPOS = 5, 9
 MOST_MISSPELT_WORDS = 2
+RULE_WORDS = frozenset([*STANDARD, *SHORT_FORMS, *FILLER])
 SPELT_OUT = ("university", "state", "saint", "northern", "southern", "eastern", "western")
 
 
@@ -35,7 +46,7 @@ class Named(Protocol):
 
 @cache
 def alias_groups() -> dict[str, list[list[str]]]:
-    groups = [[words_of(name) for name in line.split("|")] for line in SAME_TEAM.strip().splitlines()]
+    groups = [[school_words(name) for name in line.split("|")] for line in SAME_TEAM.strip().splitlines()]
     # "Miami University" and "Miami" share a key and are two schools, so a plain name decides a team's group.
     return {key_of(words): group for group in groups for words in group if "university" not in words} | {
         " ".join(group[0]): group for group in groups
@@ -44,7 +55,7 @@ def alias_groups() -> dict[str, list[list[str]]]:
 
 @cache
 def lookalikes() -> frozenset[str]:
-    return frozenset(" ".join(words_of(name)) for name in re.split(r"[|\n]", LOOKALIKES.strip()))
+    return frozenset(" ".join(school_words(name)) for name in re.split(r"[|\n]", LOOKALIKES.strip()))
 
 
 class TeamNames:
@@ -97,10 +108,14 @@ class TeamNames:
             return set()
         if (team_id := id_in(name)) is not None:
             return {team_id} if team_id in self._teams else set()
-        words = words_of(name)
+        words = school_words(name)
         if (fits := self._spelt(words)) is not None or not typos:
             return fits or set()
-        return {team_id for mended in self._mendings(words) for team_id in self._spelt(mended) or ()}
+        mendings = {tuple(mended): fits for mended in self._mendings(words) if (fits := self._spelt(mended))}
+        # A slip seldom falls on a first letter, and another school's name often does: Taylor, Baylor.
+        if not any([word[0] for word in mended] == [word[0] for word in words] for mended in mendings):
+            return set()
+        return set().union(*mendings.values())
 
     def _spelt(self, words: list[str]) -> set[int] | None:
         """The teams with this spelling: none for a known outsider, and None for a spelling that is not known."""
@@ -113,11 +128,15 @@ class TeamNames:
         """(rank, words, team id). A better rank hides a worse one: Phoenix is a city before it is a mascot."""
         groups, spellings = alias_groups(), []
         for team_id, team in self._teams.items():
-            name, mascot = words_of(team.name), words_of(team.mascot)
+            name, mascot = school_words(team.name), school_words(team.mascot)
             if mascot and name[-len(mascot) :] == mascot:
                 name = name[: -len(mascot)] or name
             aliases = groups.get(key_of(name + mascot)) or groups.get(" ".join(name)) or groups.get(key_of(name), [])
-            forms = [(NAME, name), (SHORT_NAME, words_of(team.short_name)), (ABBREVIATION, words_of(team.abbreviation))]
+            forms = [
+                (NAME, name),
+                (SHORT_NAME, school_words(team.short_name)),
+                (ABBREVIATION, school_words(team.abbreviation)),
+            ]
             for rank, words in [*forms, *((ALIAS, alias) for alias in aliases)]:
                 spellings += [(rank, words, team_id), (rank, words + mascot, team_id)] if words else []
             spellings.append((MASCOT, mascot, team_id))
@@ -134,21 +153,22 @@ class TeamNames:
             text, key = " ".join(words), key_of(words)
             if literal_ranks.setdefault(text, rank) == rank:
                 literal[text].add(team_id)
-            # No rule may lead to an abbreviation: "SD State" is not SDST.
-            if key and rank != ABBREVIATION and key_ranks.setdefault(key, rank) == rank:
+            # No rule may lead to an abbreviation ("SD State" is not SDST), nor from "Miami" to Miami University.
+            by_rule = rank != ABBREVIATION and not (rank == ALIAS and "university" in words)
+            if key and by_rule and key_ranks.setdefault(key, rank) == rank:
                 by_key[key].add(team_id)
             if rank == NAME:  # "wichitastate", as addresses and hashtags have it
                 literal["".join(words)].add(team_id)
         for name, claimants in SHARED.items():
             if len(claims := {team for other in claimants for team in literal.get(other.lower(), ())}) > 1:
-                literal[name.lower()] = by_key[key_of(words_of(name))] = claims
+                literal[name.lower()] = by_key[key_of(school_words(name))] = claims
         return literal, by_key
 
     @cached_property
     def _vocabulary(self) -> frozenset[str]:
         """Words that are never taken for typos: Western Washington is not a slip for Eastern Washington."""
         names = [words for _, words, _ in self._spellings] + [name.split() for name in lookalikes()]
-        return frozenset().union(*names, STANDARD, SHORT_FORMS, FILLER)
+        return frozenset().union(*names, *(words for group in alias_groups().values() for words in group), RULE_WORDS)
 
     def _mendings(self, words: list[str]) -> Iterator[list[str]]:
         misspelt = {word for word in words if word not in self._vocabulary}
@@ -167,7 +187,8 @@ class TeamNames:
             elif len(word) >= LETTERS_FOR_ONE_TYPO:
                 fair = True
             else:  # a changed letter makes another short name (Iona, Iowa), so it may only be swapped or left out
-                fair = sorted(other) == sorted(word) or (len(other) > len(word) and not alone)
+                swapped = sorted(other) == sorted(word)
+                fair = swapped and len(word) > 3 if alone else swapped or len(other) > len(word)
             near += [other] if fair else []
         return near
 

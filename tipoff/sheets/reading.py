@@ -25,6 +25,8 @@ MAX_COLUMNS = 1_000
 MAX_CELLS = 20_000_000
 LINES_TO_FIND_HEADER = 100
 SEPARATORS = ",;\t|"
+ENCODINGS = ["utf-8", "windows-1252"]  # what spreadsheets save, unless the file begins with a byte-order mark
+WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers", ".zip")
 
 Columns = Mapping[str, Sequence[str]]  # each column's name, and the other headings it may have
 Value = TypeVar("Value")
@@ -183,7 +185,10 @@ def find_header(text: str, name: str, columns: Columns, required: Collection[str
 def parse_sheet(
     content: str | bytes, name: str, columns: Columns, required: Collection[str] | None = None, max_rows: int = MAX_ROWS
 ) -> Sheet:
-    """The table in pasted text or an upload. All `columns` are required unless `required` names fewer."""
+    """The table in pasted text or bytes, gzipped if `name` ends in .gz.
+
+    All `columns` are required unless `required` names fewer.
+    """
     text = decode(content, name) if isinstance(content, bytes) else content.removeprefix("\ufeff")
     if sum(map(text.count, SEPARATORS)) > MAX_CELLS:
         raise TipoffError(f"{name} has more than {MAX_CELLS:,} cells.")
@@ -219,24 +224,27 @@ def parse_sheet(
 
 
 def decode(content: bytes, name: str) -> str:
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise TipoffError(f"{name} is not UTF-8 text. In your spreadsheet, save it as CSV UTF-8.") from error
+    if name.lower().endswith(".gz"):
+        try:
+            content = gzip.open(io.BytesIO(content)).read(MAX_BYTES + 1)  # noqa: SIM115
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise TipoffError(f"{name} is not a whole gzip file ({error}).") from error
+    if len(content) > MAX_BYTES:
+        raise TipoffError(f"{name} is larger than {MAX_BYTES // 1_000_000} MB.")
+    if name.lower().endswith(WORKBOOKS):
+        raise TipoffError(f"{name} is a workbook or an archive. Save the sheet as CSV.")
+    from bs4 import UnicodeDammit  # only files pay for this import
+
+    return UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup or ""
 
 
 def read_sheet(
     path: str | Path, columns: Columns, required: Collection[str] | None = None, max_rows: int = MAX_ROWS
 ) -> Sheet:
-    """`parse_sheet` for a file, which may be gzipped."""
-    path = Path(path)
+    """`parse_sheet` for a file."""
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+        with Path(path).open("rb") as file:
             content = file.read(MAX_BYTES + 1)
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise TipoffError(f"{path} is not a whole gzip file ({error}).") from error
     except OSError as error:
         raise TipoffError(f"Cannot read {path}: {error.strerror}.") from error
-    if len(content) > MAX_BYTES:
-        raise TipoffError(f"{path} is larger than {MAX_BYTES // 1_000_000} MB.")
     return parse_sheet(content, str(path), columns, required, max_rows)

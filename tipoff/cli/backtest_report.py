@@ -1,0 +1,105 @@
+"""A backtest's summary as text, and its bankrolls as a chart."""
+
+import sys
+
+import click
+
+from tipoff.charts import Axis, Series, line_chart
+from tipoff.cli.tables import table
+from tipoff.forecast.record import MEASURE_LABELS, Accuracy, Betting, Comparison, Summary
+
+COLUMNS = {
+    "mae": ("MAE", ".3f"),
+    "rmse": ("RMSE", ".3f"),
+    "winners": ("Winners", ".1%"),
+    "brier": ("Brier", ".4f"),
+    "log_loss": ("Log loss", ".4f"),
+    "total_mae": ("Total MAE", ".3f"),
+}
+HEADINGS = ["Games", *(heading for heading, _ in COLUMNS.values())]
+SPARK_LEVELS = "▁▂▃▄▅▆▇█"
+SPARK_WIDTH = 20
+TONES = {"Spread": "accent", "Total": "second", "Moneyline": "third"}
+
+
+def report(title: str, summary: Summary, kelly_fraction: float) -> str:
+    slices = [(part.label, part.accuracy) for part in (*summary.seasons, *summary.scopes)] + [("All", summary.overall)]
+    deciles = [
+        [f"{decile.forecast:.1%}", f"{decile.happened:.1%}", f"{decile.games:,}"] for decile in summary.calibration
+    ]
+    sections = [
+        f"{click.style(title, bold=True)}: {summary.first_day} to {summary.last_day}",
+        table(["Season", *HEADINGS], [[label, *cells(accuracy)] for label, accuracy in slices]),
+        table(["Home team's chance", "Won", "Games"], deciles, left=()),
+    ]
+    if summary.comparisons:
+        sections += [side_by_side(summary.comparisons), gaps(summary.comparisons)]
+    if summary.betting:
+        terms = f"Bets that promised over {summary.threshold:.1%}, from 100 units: 1 flat, or {kelly_fraction:g} Kelly"
+        sections.append(f"{terms}\n{bets(summary.betting)}")
+    return "\n\n".join(sections)
+
+
+def cells(accuracy: Accuracy) -> list[str]:
+    values = [(getattr(accuracy, measure), style) for measure, (_, style) in COLUMNS.items()]
+    return [f"{accuracy.games:,}", *("-" if value is None else format(value, style) for value, style in values)]
+
+
+def side_by_side(comparisons: list[Comparison]) -> str:
+    rows = []
+    for comparison in comparisons:
+        if comparison.scope == comparisons[0].scope:
+            rows += [[comparison.source, *cells(comparison.theirs)], ["  Tipoff", *cells(comparison.ours)]]
+    return table(["On the same games", *HEADINGS], rows)
+
+
+def gaps(comparisons: list[Comparison]) -> str:
+    rows = []
+    for comparison in comparisons:
+        (ours, theirs), gap, style = comparison.scores, comparison.gap, f"+z{COLUMNS[comparison.measure][1]}"
+        rows.append(
+            [
+                comparison.source if comparison.scope == comparisons[0].scope else f"  {comparison.scope}",
+                MEASURE_LABELS[comparison.measure],
+                f"{comparison.ours.games:,}",
+                f"{ours / theirs:.4f}" if theirs else "-",
+                f"{gap.value:{style}}",
+                f"{gap.low:{style}} to {gap.high:{style}}",
+                comparison.verdict,
+            ]
+        )
+    return table(["Tipoff against", "Measure", "Games", "Ratio", "Gap", "95% interval", ""], rows, left=(0, 1, 6))
+
+
+def bets(results: list[Betting]) -> str:
+    rows = [
+        [
+            f"{result.market}, {'Kelly' if result.staking == 'kelly' else 'flat'}",
+            f"{result.wins}-{result.bets - result.wins - result.pushes}-{result.pushes}",
+            f"{result.roi.value:+z.1%}",
+            f"{result.roi.low:+z.1%} to {result.roi.high:+z.1%}",
+            spark([level for _, level in result.bankroll]),
+            f"{result.bankroll[-1][1]:z,.1f}",
+            result.verdict,
+        ]
+        for result in results
+    ]
+    return table(["Market", "Won-lost-push", "Return", "95% interval", "Bankroll", "End", ""], rows, left=(0, 4, 6))
+
+
+def spark(levels: list[float]) -> str:
+    """A line of blocks, or nothing on a terminal that cannot show them."""
+    if not (sys.stdout.encoding or "").lower().startswith("utf"):
+        return ""
+    low, span = min(levels), max(levels) - min(levels) or 1
+    shown = [levels[round(step * (len(levels) - 1) / (SPARK_WIDTH - 1))] for step in range(SPARK_WIDTH)]
+    return "".join(SPARK_LEVELS[round((level - low) / span * (len(SPARK_LEVELS) - 1))] for level in shown)
+
+
+def bankroll_chart(summary: Summary) -> str:
+    series = [
+        Series(f"{result.market}, {result.staking}", result.bankroll, TONES[result.market], result.staking == "kelly")
+        for result in summary.betting
+    ]
+    chart = line_chart("Bankroll", series, y=Axis("Units"), baseline=summary.betting[0].bankroll[0][1], height=320)
+    return chart.standalone(note=f"Bets that promised over {summary.threshold:.1%}. Dashed lines are Kelly stakes.")

@@ -1,0 +1,143 @@
+"""`tipoff predict`."""
+
+import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tipoff.cli.options import Day, json_option, league_option, without_option
+from tipoff.cli.tables import table
+
+if TYPE_CHECKING:
+    from tipoff.forecast.markets import Bet
+    from tipoff.forecast.matchup import Matchup, Site
+
+
+@click.command("predict")
+@click.argument("team_a")
+@click.argument("team_b")
+@league_option
+@click.option(
+    "--site",
+    type=click.Choice(["neutral", "a", "b"], case_sensitive=False),
+    help="Whose floor it is.  [default: neutral]",
+)
+@without_option
+@click.option("--date", type=Day(), help="Forecast their scheduled game that day, with its floor, rest and travel.")
+@click.option("--spread", type=float, help="A bookmaker's spread for TEAM_A, negative when it is favoured.")
+@click.option("--total", type=float, help="A bookmaker's total.")
+@click.option("--price", metavar="ODDS", help="The price of the spread and the total.  [default: -110]")
+@click.option("--moneyline-a", metavar="ODDS", help="The price of TEAM_A to win: -150, 1.67 or 4/6.")
+@click.option("--moneyline-b", metavar="ODDS", help="The price of TEAM_B to win.")
+@json_option
+@click.pass_obj
+def predict_command(
+    home: Path,
+    team_a: str,
+    team_b: str,
+    league: str,
+    site: "Site | None",
+    without: tuple[str, ...],
+    date: datetime.date | None,
+    as_json: bool,
+    **lines: Any,
+) -> None:
+    """Forecast a game between any two teams, by name or id.
+
+    \b
+    tipoff predict Duke UNC --site a
+    tipoff predict UConn "South Carolina" --league wbb --spread -3.5 --total 141
+    """
+    import msgspec
+
+    from tipoff import load
+    from tipoff.forecast.age import freshness
+    from tipoff.forecast.markets import Offer
+
+    if site and date:
+        raise click.UsageError("A scheduled game has its own floor. Give --site or --date, not both.")
+    offer = Offer(**lines)
+    matchup = load(league, home).matchup(team_a, team_b, site or "neutral", without, date)
+    if as_json:
+        click.echo(msgspec.json.encode(matchup.report(offer)))
+        return
+    sections = [headline(matchup), sides(matchup), reasons(matchup), players(matchup)]
+    if bets := matchup.bets(offer):
+        sections.append(bets_table(matchup, bets))
+    click.echo("\n\n".join([*filter(None, sections), freshness(matchup.as_of, league)]))
+
+
+def chance(value: float) -> str:
+    return ">99.9%" if value > 0.9995 else "<0.1%" if value < 0.0005 else f"{value:.1%}"
+
+
+def headline(matchup: "Matchup") -> str:
+    floor = {"neutral": "on a neutral floor", "a": f"at {matchup.a.name}", "b": f"at {matchup.b.name}"}[matchup.site]
+    verdict = click.style(f"{matchup.favourite.name} by {abs(matchup.margin):.1f}", bold=True)
+    return f"{verdict} {floor}, total {matchup.total:.1f}"
+
+
+def sides(matchup: "Matchup") -> str:
+    columns = [(matchup.a, matchup.b), matchup.scores, (matchup.p_a, matchup.p_b), (-1, 1), matchup.moneylines]
+    rows = [
+        [
+            f"{team.name} {team.mascot}",
+            f"{team.wins}-{team.losses}",
+            str(team.rank),
+            str(score),
+            chance(wins),
+            f"{sign * matchup.margin:+z.1f}",
+            f"{moneyline:+}",
+        ]
+        for team, score, wins, sign, moneyline in zip(*columns, strict=True)  # type: ignore[call-overload]
+    ]
+    return table(["Team", "Record", "Rank", "Score", "Wins", "Spread", "Fair moneyline"], rows)
+
+
+def reasons(matchup: "Matchup") -> str:
+    from tipoff.forecast.matchup import PART_LABELS
+
+    rows = [
+        [PART_LABELS[part], f"{abs(points):.1f}", (matchup.a if points > 0 else matchup.b).name]
+        for part, points in matchup.parts.items()
+        if round(points, 1)
+    ]
+    return table(["Why", "Points", "To"], rows, left=(0, 2)) if rows else ""
+
+
+def players(matchup: "Matchup") -> str:
+    rows = [
+        [
+            player.name,
+            team.name,
+            f"{player.worth:+z.1f}",
+            "marked out"
+            if player in matchup.without
+            else f"missed the last {'game' if player.missed == 1 else player.missed}; {player.chance:.0%} to play",
+        ]
+        for team in (matchup.a, matchup.b)
+        for player in team.rotation
+        if player.missed or player in matchup.without
+    ]
+    return table(["Missing", "Team", "Worth", "Status"], rows, left=(0, 1, 3)) if rows else ""
+
+
+def bets_table(matchup: "Matchup", bets: list["Bet"]) -> str:
+    def name(bet: "Bet") -> str:
+        side = {"a": matchup.a.name, "b": matchup.b.name}.get(bet.side, bet.side.title())
+        return f"{side} to win" if bet.line is None else f"{side} {bet.line:{'+zg' if bet.market == 'spread' else 'g'}}"
+
+    rows = [
+        [
+            name(bet),
+            f"{bet.american:+}",
+            chance(bet.chance),
+            chance(bet.push) if bet.push else "-",
+            f"{bet.expected_value:+z.1%}",
+            f"{bet.kelly:.1%}" if bet.kelly else "-",
+        ]
+        for bet in bets
+    ]
+    caution = "These values assume Tipoff is right and the market wrong. See its record before you bet."
+    return f"{table(['Bet', 'Price', 'Wins', 'Push', 'Expected value', 'Full Kelly'], rows)}\n{caution}"

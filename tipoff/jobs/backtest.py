@@ -1,0 +1,130 @@
+"""A backtest: walk-forward forecasts beside the lines and other systems, and keeping one for the record page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+import pandas as pd
+
+from tipoff.data.store import Store
+from tipoff.data.tables import GAMES, LINES, Table, table
+from tipoff.errors import TipoffError
+from tipoff.forecast.markets import WIDEST_SPREAD
+from tipoff.jobs.grading import FORECAST, MARKET, with_lines
+from tipoff.scraper.lines_file import read_lines
+from tipoff.sheets import read_sheet, write_sheet
+
+DEFAULT_SEASONS = 3
+MOST_SOURCES = 200
+RIVAL_COLUMNS = {
+    "game_id": ["game", "id"],
+    "source": ["system", "model", "name"],
+    "margin": ["home margin", "predicted margin"],
+    "p_home": ["home win chance", "home win probability", "probability"],
+}
+OUT_COLUMNS = [
+    "game_id", "season", "date", "home_id", "away_id", "neutral", "postseason", *FORECAST, "home_score", "away_score",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Backtest:
+    games: pd.DataFrame  # played games with the FORECAST and MARKET columns
+    rivals: pd.DataFrame
+    tournament: bool
+
+
+def saved_tables(tournament: bool) -> tuple[Table, Table]:
+    name, key = "tournament_backtest" if tournament else "backtest", {"game_id": "int64", "season": "int16"}
+    return (
+        table(name, ["game_id"], key | dict.fromkeys(FORECAST + MARKET, "float64")),
+        table(
+            f"{name}_rivals", ["game_id", "source"], key | {"source": "str", "margin": "float64", "p_home": "float64"}
+        ),
+    )
+
+
+def run_backtest(
+    store: Store,
+    seasons: Sequence[int] | None,
+    model: str = "default",
+    tournament: bool = False,
+    lines: Path | None = None,
+    against: Sequence[Path] = (),
+) -> tuple[Backtest, list[str]]:
+    """The backtest, and notes on what its files left out. Without `lines`, the store's own are used."""
+    from tipoff.jobs.walk_forward import walk_forward  # publishing reads saved backtests, and needs no walk
+
+    if not store.seasons():
+        raise TipoffError(f"No {store.league} games are stored. First run: tipoff scrape --league {store.league}")
+    # The files come first, so that a fault in one is not found after minutes of fitting.
+    market, notes = store.read(LINES), []
+    if lines:
+        read = read_lines(lines, store)
+        market, notes = read.lines, [f"{lines.name}: {note}" for note in read.notes]
+    given = {path: read_rivals(path) for path in against}
+    rivals = pd.concat([saved_tables(tournament)[1].empty().drop(columns="season"), *given.values()])
+
+    games = walk_forward(store, seasons or store.seasons()[1:][-DEFAULT_SEASONS:], model=model, tournament=tournament)
+    if games.empty:
+        raise TipoffError(f"Those seasons have no played {'tournament ' * tournament}games in the store.")
+    for path, rows in (({lines: market} if lines else {}) | given).items():
+        if not rows["game_id"].isin(games["game_id"]).any():
+            notes.append(f"{path.name} has none of these games, so there is nothing to compare it with.")
+    rivals = rivals.drop_duplicates(["game_id", "source"]).merge(games[["game_id", "season"]])
+    return Backtest(with_lines(games, market), rivals, tournament), notes
+
+
+def read_rivals(path: Path) -> pd.DataFrame:
+    sheet = read_sheet(path, RIVAL_COLUMNS, required=["game_id"])
+    if not (sheet.has("margin") or sheet.has("p_home")):
+        raise TipoffError(f"{path} needs a column margin or p_home.")
+    spellings: dict[str, str] = {}
+    sources = sheet.texts("source") if sheet.has("source") else [path.stem] * len(sheet)
+    rivals = pd.DataFrame(
+        {
+            "game_id": sheet.integers("game_id"),
+            "source": [spellings.setdefault(source.casefold(), source[:60]) for source in sources],
+            "margin": sheet.numbers("margin", blank=True),
+            "p_home": sheet.numbers("p_home", blank=True),
+        }
+    ).drop_duplicates()
+    if len(spellings) > MOST_SOURCES:
+        raise TipoffError(f"{path} has more than {MOST_SOURCES} sources.")
+    for wrong, problem in [
+        (rivals["p_home"].lt(0) | rivals["p_home"].gt(1), "p_home must be a chance from 0 to 1, or have a % sign."),
+        (rivals["margin"].abs().gt(WIDEST_SPREAD), f"margin must be within {WIDEST_SPREAD} points of zero."),
+        (rivals.duplicated(["game_id", "source"]), "this source has another forecast for this game."),
+    ]:
+        if wrong.any():
+            raise sheet.error(int(wrong.idxmax()), problem)
+    return rivals
+
+
+def write_forecasts(backtest: Backtest, path: Path) -> None:
+    rows = backtest.games[OUT_COLUMNS].assign(date=backtest.games["date"].dt.date)
+    write_sheet(path, OUT_COLUMNS, rows.itertuples(index=False))
+
+
+def save_backtest(store: Store, backtest: Backtest) -> None:
+    """Replace the saved backtest of these seasons. Other seasons stay."""
+    forecasts, rivals = saved_tables(backtest.tournament)
+    with store.transaction():
+        for season in backtest.games["season"].unique().tolist():
+            parts = [(forecasts, backtest.games), (rivals, backtest.rivals)]
+            store.write(season, [(kind, kind.typed(rows[rows["season"] == season])) for kind, rows in parts])
+
+
+def saved_backtest(store: Store, tournament: bool, as_of: date) -> Backtest | None:
+    """The saved backtest of the games played up to `as_of`."""
+    forecasts, rivals = saved_tables(tournament)
+    if not (seasons := store.seasons(forecasts)):
+        return None
+    games = played_games(store, seasons, as_of).merge(store.read(forecasts).drop(columns="season"), on="game_id")
+    return None if games.empty else Backtest(games, store.read(rivals), tournament)
+
+
+def played_games(store: Store, seasons: Sequence[int], as_of: date) -> pd.DataFrame:
+    games = store.read(GAMES, seasons)
+    return games[games["played"] & games["date"].le(pd.Timestamp(as_of))]
