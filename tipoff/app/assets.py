@@ -22,7 +22,9 @@ blueprint = Blueprint("assets", __name__)
 @cache
 def static_files() -> dict[str, bytes]:
     files = {path.relative_to(STATIC).as_posix(): path.read_bytes() for path in STATIC.rglob("*") if path.is_file()}
-    files["site.css"] = b"".join([files["base.css"], files["components.css"], STYLESHEET.read_bytes()])
+    files["site.css"] = b"".join(
+        [files["base.css"], files["components.css"], files["pages.css"], STYLESHEET.read_bytes()]
+    )
     return files
 
 

@@ -39,7 +39,7 @@ def http_error(error: HTTPException) -> Response:
         detail = f"A request may be at most {(request.max_content_length or 0) / 1e6:g} MB."
     elif request.url_rule is None and error.code == 404:
         detail = "There is nothing at this address."
-    response = problem(error.code or 500, detail)
+    response = problem(error.code or 500, detail, getattr(error.__cause__, "suggestions", ()))
     response.headers.extend(header for header in error.get_headers() if header[0] != "Content-Type")
     return response
 

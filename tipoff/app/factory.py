@@ -14,17 +14,17 @@ from tipoff.home import find_home
 
 # Each of these modules of tipoff.app holds a `blueprint`.
 BLUEPRINTS = [
-    "front", "matchup", "teams", "games", "record", "bracket", "pool", "live", "soccer", "openapi", "assets",
+    "matchup", "teams", "games", "bracket", "pool", "record", "front", "live", "soccer", "openapi", "assets",
 ]  # fmt: skip
 MAX_BODY_BYTES = 2_000_000
 
 
-def create_app(home: str | Path | None = None, field: Path | None = None) -> Flask:
-    """The site for the forecasts under `home`. `field` is a field file that replaces its league's published field."""
+def create_app(home: str | Path | None = None, field: Path | None = None, league: str = "mbb") -> Flask:
+    """The site for the forecasts under `home`. `field` is a field file that replaces `league`'s published field."""
     app = Flask("tipoff", static_folder=None)
     app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES, MAX_FORM_MEMORY_SIZE=MAX_BODY_BYTES)
     app.url_map.converters.update(league=LeagueConverter, college=CollegeConverter)
-    app.extensions["shelf"] = Shelf(find_home(home), field)
+    app.extensions["shelf"] = Shelf(find_home(home), {league: field} if field else {})
     templating.install(app)
     errors.install(app)
     for name in BLUEPRINTS:

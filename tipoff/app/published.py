@@ -4,18 +4,20 @@ import logging
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache, wraps
+from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from flask import current_app
 from werkzeug.exceptions import NotFound
 
+from tipoff.bracket.field_file import with_field_file
 from tipoff.errors import TipoffError
 from tipoff.forecast.files import bundled_path, forecast_path, read_dictionary
 from tipoff.forecast.forecast import Forecast
 
 CHECK_SECONDS = 1.0
+MOST_REMEMBERED = 1024  # answers of one function, for one forecast
 log = logging.getLogger("tipoff")
 Loaded = TypeVar("Loaded")
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -24,15 +26,15 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 @dataclass
 class Held:
     content: Any = None
-    stamp: object = None
+    stamp: object = None  # of the file last tried
     next_check: float = 0.0
-    problem: str | None = None  # why the newest file is not the one being served
+    unreadable: bool = False  # that file is not the one being served
 
 
 class Shelf:
-    def __init__(self, home: Path, field: Path | None = None) -> None:
+    def __init__(self, home: Path, fields: dict[str, Path]) -> None:
         self.home = home
-        self.field = field
+        self.fields = fields
         self.held: dict[str, Held] = {}
 
     def get(self, name: str, load: Callable[[Path], Loaded]) -> Loaded:
@@ -41,30 +43,36 @@ class Shelf:
             held.next_check = time.monotonic() + CHECK_SECONDS
             self._refresh(name, held, load)
         if held.content is None:
-            raise NotFound(f"No {name} forecast has been published on this server yet.")
+            cause = "is damaged. Publish it again." if held.unreadable else "has not been published on this server."
+            raise NotFound(f"The {name} forecast {cause}")
         return held.content
 
     def forecast(self, league: str) -> Forecast:
         return self.get(league, self._load_forecast)
 
     def _load_forecast(self, path: Path) -> Forecast:
-        return Forecast(read_dictionary(path))
+        forecast = Forecast(read_dictionary(path))
+        if path.name != bundled_path(forecast.league.code).name:
+            raise TipoffError(f"{path} holds the {forecast.league.code} forecast.")
+        return with_field_file(forecast, self.fields.get(forecast.league.code))
 
     def _refresh(self, name: str, held: Held, load: Callable[[Path], Any]) -> None:
-        path = forecast_path(self.home, name)
         try:
+            path = forecast_path(self.home, name)
             status = path.stat()
-            stamp = (path, status.st_ino, status.st_mtime_ns, status.st_size)
-            if stamp != held.stamp:
-                held.content, held.problem = load(path), None
-                held.stamp = stamp
-        except FileNotFoundError:
+        except OSError:
             return
+        stamp = (path, status.st_ino, status.st_mtime_ns, status.st_size)
+        if stamp == held.stamp:
+            return
+        try:
+            held.content, held.unreadable = load(path), False
         except (TipoffError, OSError) as error:
-            log.warning("Keeping the previous %s forecast: %s", name, error)
-            held.stamp, held.problem = stamp, "The newest file could not be read."
+            log.warning("Not using the new %s forecast: %s", name, error)
+            held.unreadable = True
             if held.content is None and path != bundled_path(name) and bundled_path(name).exists():
                 held.content = load(bundled_path(name))
+        held.stamp = stamp
 
 
 def shelf() -> Shelf:
@@ -80,15 +88,19 @@ def current(name: str, load: Callable[[Path], Loaded]) -> Loaded:
     return shelf().get(name, load)
 
 
-def per_forecast(function: Function, size: int = 512) -> Function:
-    """Remember `function(forecast, *hashable)` for as long as that forecast is the one being served."""
+def per_forecast(function: Function) -> Function:
+    """Remember `function(forecast, *hashable)`. The answers are kept on the forecast, so they go when it goes."""
     slot = f"_remembered_{function.__module__}.{function.__qualname__}"
 
     @wraps(function)
     def remembered(forecast: Any, *arguments: Any) -> Any:
-        cached = forecast.__dict__.get(slot)
-        if cached is None:
-            cached = forecast.__dict__[slot] = lru_cache(size)(lambda *rest: function(forecast, *rest))
-        return cached(*arguments)
+        try:
+            return forecast.__dict__[slot][arguments]
+        except KeyError:
+            answers = forecast.__dict__.setdefault(slot, {})
+        if len(answers) >= MOST_REMEMBERED:
+            answers.clear()
+        answer = answers[arguments] = function(forecast, *arguments)
+        return answer
 
     return cast(Function, remembered)

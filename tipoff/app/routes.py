@@ -38,6 +38,7 @@ class CollegeConverter(BaseConverter):
 class Operation:
     """What the OpenAPI document says of an API route."""
 
+    method: str
     description: str
     query: Any
     body: Any
@@ -116,7 +117,7 @@ def api(
 ) -> Callable[[View], View]:
     """An API route under /api/v1: POST if the view takes a `body`, else GET. Its docstring describes it.
 
-    `example` is a query string, or for POST a JSON body, that the /api page shows.
+    `example` is a query string, a whole address, or for POST a JSON body, that the /api page shows.
     """
 
     def register(view: View) -> View:
@@ -129,11 +130,11 @@ def api(
                 return reply
             return Response(reply if isinstance(reply, str | bytes) else encode(reply), mimetype=media_type)
 
+        verb = method or ("POST" if "body" in hints else "GET")
         answer.operation = Operation(  # type: ignore[attr-defined]
-            view.__doc__ or "", hints.get("query"), hints.get("body"), hints["return"], media_type, example
+            verb, view.__doc__ or "", hints.get("query"), hints.get("body"), hints["return"], media_type, example
         )
-        methods = [method or ("POST" if "body" in hints else "GET")]
-        blueprint.add_url_rule(f"/api/v1{rule}", view.__name__, answer, methods=methods)
+        blueprint.add_url_rule(f"/api/v1{rule}", view.__name__, answer, methods=[verb])
         return view
 
     return register

@@ -1,6 +1,5 @@
 """Rendering pages: the navigation, and the filters that write numbers and dates one way everywhere."""
 
-import datetime
 from typing import Any
 
 from flask import Flask, current_app, request
@@ -8,22 +7,20 @@ from jinja2 import StrictUndefined
 
 from tipoff.charts import labels
 from tipoff.charts.colours import team_tone
+from tipoff.forecast.age import age
 from tipoff.leagues import LEAGUES
 
 COLLEGE_SECTIONS = {
-    "bracket": "Bracket", "pool": "Pool", "matchup": "Matchup", "teams": "Ratings", "games": "Games", "record": "Record",
+    "bracket": "Bracket", "pool": "Pool", "matchup": "Matchup", "teams": "Ratings", "games": "Games",
+    "record": "Record",
 }  # fmt: skip
 NBA_SECTIONS = {"matchup": "Matchup", "teams": "Ratings", "games": "Games", "live": "Live", "record": "Record"}
 SECTIONS = {code: COLLEGE_SECTIONS if league.college else NBA_SECTIONS for code, league in LEAGUES.items()}
-STALE_DAYS = 3
 
 
-def age(as_of: datetime.date) -> str | None:
-    """How old a forecast is, in words, or None while it is fresh."""
-    days = (datetime.date.today() - as_of).days
-    if days <= STALE_DAYS:
-        return None
-    return f"{days} days" if days < 60 else f"{days // 30} months" if days < 730 else f"{days // 365} years"
+def fragment(template: str) -> Any:
+    """A template's macros, to call from Python for a part of a page that is worth remembering."""
+    return current_app.jinja_env.get_template(template).module
 
 
 def render(template: str, **context: Any) -> str:
@@ -47,5 +44,5 @@ def install(app: Flask) -> None:
     environment.globals.update(static=static_url, colours_url=colours_url, LEAGUES=LEAGUES, SECTIONS=SECTIONS)
     environment.filters.update(
         percent=labels.percent, signed=labels.signed, number=labels.number, day=labels.day, ordinal=labels.ordinal,
-        heat=labels.heat, tone=team_tone, age=age,
+        heat=labels.heat, tone=team_tone, age=age, season=labels.season,
     )  # fmt: skip

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from tipoff.charts.frame import AUTOMATIC, Axis, Chart, Scale, rule, text, y_axis
 from tipoff.charts.labels import number
 
-ROW_HEIGHT = 32
-LABEL_ROOM = 16  # percent of the width, kept for the number at a bar's end
+ROW_HEIGHT = 34
 MOST_COLUMN_LABELS = 6
 
 
@@ -19,27 +18,25 @@ class Bar(NamedTuple):
     note: str = ""  # a tooltip
 
 
-def bar_chart(title: str, bars: Sequence[Bar], label: Callable[[float], str] = number) -> Chart:
-    """One row for each bar. Negative values run to the left."""
-    values = [0.0, *(bar.value for bar in bars)]
+def bar_chart(title: str, bars: Sequence[Bar], label: Callable[[float], str] = number, total: bool = False) -> Chart:
+    """One row for each bar. Negative values run to the left. With `total`, a rule sets the last row apart."""
+    values = [0.0, *[bar.value for bar in bars]]
     low, high = min(values), max(values)
-    unit = (100 - LABEL_ROOM * (1 + (low < 0))) / (high - low or 1)
-    zero = LABEL_ROOM - low * unit if low < 0 else 0
-    marks = []
-    for row, (name, value, tone, _) in enumerate(bars):
-        top, width = row * ROW_HEIGHT, abs(value) * unit
-        left = zero - width if value < 0 else zero
-        place = (
-            f'class="value end" x="{left:.1f}%" dx="-6"'
-            if value < 0
-            else f'class="value" x="{left + width:.1f}%" dx="6"'
-        )
+    unit = 100 / (high - low or 1)
+    zero = f"{-low * unit:.1f}%"
+    marks, top = [], 0
+    for name, value, tone, _ in bars:
+        end = f"{(value - low) * unit:.1f}%"
         marks.append(
-            f'<text class="name" x="-124" y="{top + 20}">{escape(name)}</text>'
-            f'<rect class="{escape(tone)} toned" x="{left:.1f}%" y="{top + 7}" width="{width:.1f}%" height="18"/>'
-            f'<text {place} y="{top + 20}">{escape(label(value))}</text>'
+            f'<text class="name" y="{top + 22}">{escape(name)}</text>'
+            f'<line class="bar {escape(tone)}" x1="{zero}" x2="{end}" y1="{top + 17}" y2="{top + 17}"/>'
+            f'<text class="value" x="100%" y="{top + 22}">{escape(label(value))}</text>'
         )
-    return Chart(title, "".join(marks) + rule(zero, 0, zero, 100, "baseline"), ROW_HEIGHT * len(bars), (), "with-names")
+        top += ROW_HEIGHT
+    if total:
+        marks.append(f'<line class="sum" x1="-400" x2="200%" y1="{top - ROW_HEIGHT}" y2="{top - ROW_HEIGHT}"/>')
+    marks.append(f'<line class="baseline" x1="{zero}" x2="{zero}" y2="100%"/>')
+    return Chart(title, "".join(marks), top, (), "with-names")
 
 
 def column_chart(title: str, bars: Sequence[Bar], *, y: Axis = AUTOMATIC, height: int = 180) -> Chart:

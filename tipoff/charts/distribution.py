@@ -21,8 +21,9 @@ def distribution_chart(
     split = min(max(tie, 0.01), 99.99)
     # The curve never changes shape: each team's half is a window onto it.
     halves = "".join(
-        f'<svg class="window {escape(tone)}" x="{left:.2f}%" width="{width:.2f}%" viewBox="{left:.2f} 0 {width:.2f} 100" '
-        f'preserveAspectRatio="none"><polygon class="area" points="0,100 {CURVE} 100,100"/>'
+        f'<svg class="window {escape(tone)}" x="{left:.2f}%" width="{width:.2f}%" '
+        f'viewBox="{left:.2f} 0 {width:.2f} 100" preserveAspectRatio="none">'
+        f'<polygon class="area" points="0,100 {CURVE} 100,100"/>'
         f'<polyline class="line" points="{CURVE}"/></svg>'
         for tone, left, width in ((tones[0], 0, split), (tones[1], split, 100 - split))
     )

@@ -130,6 +130,8 @@ class Chart:
     def standalone(self, width: int = 860, note: str = "") -> str:
         """A complete SVG file, with the title above the chart and `note` below the title."""
         top, left, right, bottom = 84 + 22 * bool(note) + 22 * bool(self.legend), 72, 36, 60
+        if self.layout == "with-names":
+            left, right = 144, 112
         height = top + self.height + bottom
         keys = "".join(
             f'<tspan class="{escape(tone)} toned" dx="{18 * bool(index)}">● {escape(name)}</tspan>'
@@ -142,5 +144,6 @@ class Chart:
             f'<style>{escape(style, quote=False)}</style><rect class="paper" width="100%" height="100%"/>'
             f'<text class="headline" x="28" y="38">{escape(self.title)}</text>'
             f'<text x="28" y="60">{escape(note)}</text><text x="28" y="{top - 42}">{keys}</text>'
-            f'<svg x="{left}" y="{top}" width="{width - left - right}" height="{self.height}">{self.marks}</svg></svg>\n'
+            f'<svg x="{left}" y="{top}" width="{width - left - right}" height="{self.height}">{self.marks}</svg>'
+            "</svg>\n"
         )

@@ -36,6 +36,10 @@ def day(date: datetime.date, style: str = "long") -> str:
     return f"{date:%A}, {date:%B} {date.day}" if style == "weekday" else f"{date:%B} {date.day}, {date.year}"
 
 
+def season(ending: int) -> str:
+    return f"{ending - 1}–{ending % 100:02}"
+
+
 def ordinal(rank: int) -> str:
     return f"{rank}{'th' if 11 <= rank % 100 <= 13 else {1: 'st', 2: 'nd', 3: 'rd'}.get(rank % 10, 'th')}"
 

@@ -1,0 +1,165 @@
+"""Any two teams: the matchup page and its API. These are the busiest routes, so all that is per team is remembered."""
+
+import datetime
+from collections.abc import Iterator
+from typing import Annotated, NamedTuple
+from urllib.parse import urlencode
+
+from flask import Blueprint
+from markupsafe import Markup
+from msgspec import Meta, Struct, structs
+
+from tipoff.app.published import per_forecast
+from tipoff.app.routes import api, page
+from tipoff.app.standing import best_first, placings
+from tipoff.app.templating import fragment, render
+from tipoff.charts import Bar, Chart, bar_chart, distribution_chart, rival_tones
+from tipoff.errors import TipoffError
+from tipoff.forecast.forecast import Forecast
+from tipoff.forecast.format import Team
+from tipoff.forecast.markets import HIGHEST_TOTAL, WIDEST_SPREAD, Offer
+from tipoff.forecast.matchup import PART_LABELS, Matchup, MatchupReport, Site
+
+MOST_OUT = 40
+SMALLEST_PART = 0.05  # points; less would be written as zero
+blueprint = Blueprint("matchup", __name__)
+
+Name = Annotated[str, Meta(max_length=100)]
+Price = Annotated[str, Meta(max_length=20)]
+
+
+class MatchupQuery(Struct, gc=False):
+    a: Annotated[Name, Meta(description="The first team's name or id.", examples=["Duke"])]
+    b: Annotated[Name, Meta(description="The second team's name or id.", examples=["UNC"])]
+    site: Annotated[Site, Meta(description="Whose floor the game is on.")] = "neutral"
+    without: Annotated[
+        tuple[Name, ...], Meta(max_length=MOST_OUT, description="A player who is out, by name or id. Repeat for more.")
+    ] = ()
+    date: Annotated[
+        datetime.date | None, Meta(description="The day of their scheduled game, for its floor, rest and travel.")
+    ] = None
+    spread: Annotated[
+        Annotated[float, Meta(ge=-WIDEST_SPREAD, le=WIDEST_SPREAD)] | None,
+        Meta(description="A bookmaker's spread for team a, negative when it is favoured."),
+    ] = None
+    total: Annotated[
+        Annotated[float, Meta(gt=0, le=HIGHEST_TOTAL)] | None, Meta(description="A bookmaker's over/under.")
+    ] = None
+    price: Annotated[
+        Price | None, Meta(description="Of the spread and total: American, decimal or fractional. Default -110.")
+    ] = None
+    moneyline_a: Annotated[Price | None, Meta(description="A bookmaker's price on team a to win.")] = None
+    moneyline_b: Annotated[Price | None, Meta(description="The same for team b.")] = None
+
+    def offer(self) -> Offer | None:
+        if self.spread is self.total is self.price is self.moneyline_a is self.moneyline_b is None:
+            return None
+        return Offer(**{name: getattr(self, name) for name in Offer.__struct_fields__})
+
+
+class MatchupForm(MatchupQuery, gc=False):
+    """The page can be opened before the teams are chosen."""
+
+    a: Name = ""
+    b: Name = ""
+
+
+@api(blueprint, "/<league:league>/matchup", example="a=Duke&b=UNC&site=a&spread=-9.5")
+def matchup_api(forecast: Forecast, query: MatchupQuery) -> MatchupReport:
+    """Forecast a game between any two teams.
+
+    `parts` sum to the margin. Give a bookmaker's lines, and `bets` has each side's chance, push and value.
+    """
+    return forecast.matchup(query.a, query.b, query.site, query.without, query.date).report(query.offer())
+
+
+class Corner(NamedTuple):
+    """One team's share of the page, as HTML."""
+
+    label: str
+    badge: Markup
+    rotation: Markup
+    measures: list[str]  # its half of each row of the comparison
+    missing: Markup
+
+
+@per_forecast
+def corner(forecast: Forecast, team_id: int, first: bool) -> Corner:
+    team, parts = forecast.team(team_id), fragment("matchup_parts.html")
+    return Corner(
+        forecast.names.label(team_id),
+        parts.badge(forecast.league, team),
+        parts.players(team, ()),
+        [str(parts.half_row(placing, first)) for placing in placings(forecast, team).values()],
+        parts.missing(team),
+    )
+
+
+def corners(forecast: Forecast, matchup: Matchup) -> Iterator[Corner]:
+    for team in (matchup.a, matchup.b):
+        found = corner(forecast, team.id, team is matchup.a)
+        if matchup.without:
+            out = {player.id for player in matchup.without}
+            found = found._replace(rotation=fragment("matchup_parts.html").players(team, out))
+        yield found
+
+
+def parts_chart(matchup: Matchup, tones: tuple[str, str]) -> Chart:
+    """Each bar points to the team that it favours, and team a stands on the left."""
+    a, b = matchup.a.abbreviation, matchup.b.abbreviation
+    parts = [(PART_LABELS[key], points) for key, points in matchup.parts.items() if abs(points) >= SMALLEST_PART]
+    bars = [Bar(name, -points, tones[points < 0]) for name, points in [*parts, ("Margin", matchup.margin)]]
+    return bar_chart(
+        "The margin in parts", bars, lambda points: f"{b if points > 0 else a} {abs(points):.1f}", total=True
+    )
+
+
+def chosen_teams(forecast: Forecast, query: MatchupForm) -> tuple[Team, Team]:
+    """The teams asked for. The best of the rest stand in for any that are not chosen yet."""
+    a, b = (forecast.team(name) if name else None for name in (query.a, query.b))
+    if a and b:
+        return a, b
+    best = (team for team in best_first(forecast, None) if team is not a and team is not b)
+    return a or next(best), b or next(best)
+
+
+def address(forecast: Forecast, query: MatchupForm, **changes: object) -> str:
+    given = {name: value for name, value in (structs.asdict(query) | changes).items() if value not in (None, "")}
+    return f"/{forecast.league.code}/matchup?{urlencode(given, doseq=True)}"
+
+
+def refusal(forecast: Forecast, query: MatchupForm, error: TipoffError) -> tuple[str, int]:
+    """The form again as it was typed, with the cause, and a link for each team that may have been meant."""
+    unknown = [side for side in "ab" if (name := getattr(query, side)) and forecast.names.find(name) is None]
+    meant = getattr(error, "suggestions", []) if unknown else []
+    links = {name: address(forecast, query, **{unknown[0]: name}) for name in meant}
+    return render("matchup_refused.html", forecast=forecast, query=query, error=str(error), links=links), 400
+
+
+@page(blueprint, "/<league:league>/matchup")
+def matchup_page(forecast: Forecast, query: MatchupForm) -> str | tuple[str, int]:
+    try:
+        a, b = chosen_teams(forecast, query)
+        matchup = forecast.matchup(a, b, query.site, query.without, query.date)
+        offer = query.offer()
+        bets = matchup.bets(offer) if offer else []
+    except TipoffError as error:
+        return refusal(forecast, query, error)
+    tones = rival_tones(a, b)
+    left, right = corners(forecast, matchup)
+    names = (a.short_name, b.short_name)
+    return render(
+        "matchup.html",
+        forecast=forecast,
+        query=query,
+        game=matchup,
+        before=forecast.matchup(a, b, query.site, (), query.date) if matchup.without else None,
+        bets=bets,
+        tones=tones,
+        left=left,
+        right=right,
+        comparison=Markup("".join(map(str.__add__, left.measures, right.measures))),
+        spread_chart=distribution_chart("How likely each margin is", matchup.margin, matchup.margin_sd, names, tones),
+        parts_chart=parts_chart(matchup, tones),
+        **({} if query.a and query.b else {"twin": "/api/v1" + address(forecast, query, a=a.id, b=b.id)}),
+    )

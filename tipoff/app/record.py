@@ -1,0 +1,55 @@
+"""How the forecasts have done: live, and in the backtests."""
+
+import datetime
+from typing import Annotated
+
+from flask import Blueprint
+from msgspec import Meta, Struct
+
+from tipoff.app.published import per_forecast
+from tipoff.app.routes import api, page
+from tipoff.app.templating import fragment, render
+from tipoff.charts import Axis, Chart, Series, calibration_chart, line_chart
+from tipoff.forecast.forecast import Forecast
+from tipoff.forecast.record import MEASURE_LABELS, Summary
+
+blueprint = Blueprint("record", __name__)
+
+
+class TrackRecord(Struct):
+    as_of: datetime.date
+    live: Annotated[Summary | None, Meta(description="Forecasts published before tip-off, and graded since.")]
+    backtest: Annotated[Summary | None, Meta(description="Past games, each forecast from the days before it.")]
+    tournament: Annotated[Summary | None, Meta(description="Past tournaments, forecast on Selection Sunday.")]
+
+
+@api(blueprint, "/<league:league>/record")
+def record_api(forecast: Forecast) -> TrackRecord:
+    """The track record: accuracy, calibration, and comparisons with the betting line and other systems."""
+    record = forecast.dictionary.record
+    return TrackRecord(forecast.as_of, record.live, record.backtest, record.tournament)
+
+
+def charts(summary: Summary) -> dict[str, Chart]:
+    bins = [(decile.forecast, decile.happened, decile.games) for decile in summary.calibration if decile.games]
+    drawn = {"calibration": calibration_chart("Forecast chances against how often they came true", bins)}
+    bankrolls = [
+        Series(f"{bets.market.capitalize()}, {bets.staking.replace('kelly', 'Kelly')}", bets.bankroll)
+        for bets in summary.betting
+        if bets.bankroll and bets.staking == "flat"
+    ]
+    if bankrolls:
+        drawn["bankroll"] = line_chart("The bankroll over time", bankrolls, y=Axis("Units"))
+    return drawn
+
+
+@per_forecast
+def sections(forecast: Forecast) -> dict[str, str]:
+    summaries = {name: getattr(forecast.dictionary.record, name) for name in ("live", "backtest", "tournament")}
+    draw = fragment("summary.html").summary
+    return {name: draw(found, charts(found), MEASURE_LABELS, name) for name, found in summaries.items() if found}
+
+
+@page(blueprint, "/<league:league>/record")
+def record_page(forecast: Forecast) -> str:
+    return render("record.html", forecast=forecast, sections=sections(forecast))
