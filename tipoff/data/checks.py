@@ -12,6 +12,7 @@ SetAside = Counter[str]  # reason -> rows
 LARGEST_ID = 2**53
 LARGEST_COUNT = 250
 FORFEIT_SCORE = 2
+SCORER_SLIP_POINTS = 10  # one box in 3,000 misses its score, nearly always by a basket
 LONGEST_OVERTIME_MINUTES = 35  # six periods is the record, and minutes are rounded
 SHOTS = ("field_goals", "threes", "free_throws")
 
@@ -74,12 +75,43 @@ def with_scores(rows: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(season=game["season"], score=score)
 
 
+def points_of(boxes: pd.DataFrame) -> pd.Series:
+    if "points" in boxes:
+        return boxes["points"]
+    return 2 * boxes["field_goals_made"] + boxes["threes_made"] + boxes["free_throws_made"]
+
+
+def adds_up(boxes: pd.DataFrame, games: pd.DataFrame) -> pd.Series:
+    """By game and team, whether the rows' points come to the team's score."""
+    rows = with_scores(boxes, games)
+    sides = rows.assign(points=points_of(rows)).groupby(["game_id", "team_id"])
+    return sides["points"].sum().eq(sides["score"].first())
+
+
+def box_faults(teams: pd.DataFrame, players: pd.DataFrame, games: pd.DataFrame, league: League) -> dict[int, str]:
+    """Why a game's whole box cannot be trusted, for sources that give one game at a time."""
+    named = players[players["player_id"].notna()]
+    on_both_sides = named.groupby(["game_id", "player_id"])["team_id"].transform("nunique").gt(1)
+    faults = {"it lists the same players for both teams": named.loc[on_both_sides, "game_id"]}
+    faults["a player's minutes are impossible"] = players.loc[impossible_minutes(players, league), "game_id"]
+    for whose, rows in {"the players'": players, "the teams'": teams}.items():
+        faults[f"{whose} counts are impossible"] = rows.loc[impossible_counts(rows, BOX_COUNTS), "game_id"]
+        sides = adds_up(rows, games).reset_index(name="right")
+        faults[f"{whose} points do not add up to the score"] = sides.loc[~sides["right"], "game_id"]
+    return {int(game_id): reason for reason, ids in reversed(faults.items()) for game_id in ids}
+
+
+def impossible_minutes(rows: pd.DataFrame, league: League) -> pd.Series:
+    return rows["minutes"].lt(0) | rows["minutes"].gt(league.minutes + LONGEST_OVERTIME_MINUTES)
+
+
 def sound_team_boxes(rows: pd.DataFrame, games: pd.DataFrame, aside: SetAside) -> pd.DataFrame:
     rows = with_scores(rows, games)
     faults = {
         "team boxes of a team that was not in the game": rows["score"].isna(),
         "empty team boxes": ~rows["field_goals_attempted"].gt(0),
         "team boxes with impossible counts": impossible_counts(rows, BOX_COUNTS),
+        "team boxes far from the score": (points_of(rows) - rows["score"]).abs().gt(SCORER_SLIP_POINTS),
         "team boxes listed twice": rows.duplicated(["game_id", "team_id"]),
     }
     return TEAM_BOXES.typed(keep_sound(rows, faults, aside))
@@ -89,11 +121,10 @@ def sound_player_boxes(rows: pd.DataFrame, games: pd.DataFrame, league: League, 
     rows = with_scores(rows[rows["points"].notna() | rows["minutes"].gt(0)], games)
     rows["name"] = rows["name"].fillna("").str.strip()
     rows["player_id"] = player_ids(rows)
-    too_long = rows["minutes"].gt(league.minutes + LONGEST_OVERTIME_MINUTES)
     faults = {
         "player lines of a team that was not in the game": rows["score"].isna(),
         "player lines with neither id nor name": rows["player_id"].isna(),
-        "player lines with impossible minutes": too_long | rows["minutes"].lt(0),
+        "player lines with impossible minutes": impossible_minutes(rows, league),
         "player lines with impossible counts": impossible_counts(rows, [*BOX_COUNTS, "points"]),
     }
     rows = keep_sound(rows, faults, aside)

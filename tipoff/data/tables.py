@@ -1,6 +1,7 @@
 """The canonical tables, one strict schema each."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 import pandera.pandas as pa
@@ -23,24 +24,28 @@ BOX_COUNTS = [
 ]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     name: str
+    key: list[str]
     schema: pa.DataFrameSchema
 
     def typed(self, rows: pd.DataFrame) -> pd.DataFrame:
         """The table's columns, in its order and types. Those that `rows` lacks are left missing."""
-        types = {name: column.dtype.type for name, column in self.schema.columns.items()}
-        return rows.reindex(columns=list(types)).astype(types).reset_index(drop=True)
+        return rows.reindex(columns=self._no_rows.columns).astype(self._no_rows.dtypes).reset_index(drop=True)
 
     def empty(self) -> pd.DataFrame:
+        return self._no_rows.copy()
+
+    @cached_property
+    def _no_rows(self) -> pd.DataFrame:
         return self.schema.validate(pd.DataFrame(columns=list(self.schema.columns)))
 
 
 def table(name: str, key: list[str], columns: dict[str, str]) -> Table:
     """A table from its columns' types. Floats and capitalised integers may be missing; nothing else may."""
     checked = {column: pa.Column(kind, nullable=kind.startswith(("float", "Int"))) for column, kind in columns.items()}
-    return Table(name, pa.DataFrameSchema(checked, unique=key, strict=True, coerce=True, name=name))
+    return Table(name, key, pa.DataFrameSchema(checked, unique=key, strict=True, coerce=True, name=name))
 
 
 COUNTS = dict.fromkeys(BOX_COUNTS, "float32")
@@ -113,5 +118,19 @@ LINES = table(
         "home_moneyline": "float64",
         "away_moneyline": "float64",
         "second_half_total": "float64",
+    },
+)
+# What each source has said of a game. Only merging and scraping read it.
+ORIGINS = table(
+    "origins",
+    ["game_id"],
+    {
+        "game_id": "int64",
+        "season": "int16",
+        "source": "str",  # whose account of the game is stored: releases, espn or page
+        "releases_id": "Int64",
+        "espn_id": "Int64",
+        "espn_box": "str",  # empty until the finished game's summary is read, then "ok" or why it was set aside
+        "espn_line": "bool",  # the stored line is ESPN's, so a later one from ESPN may replace it
     },
 )

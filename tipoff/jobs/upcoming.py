@@ -31,12 +31,14 @@ def known_games(league: League, games: pd.DataFrame, as_of: date) -> pd.DataFram
         selected = as_of >= selection_sunday(season)
         knockout = later["event"] | later["neutral"] | (not marked)
         by_standings = knockout & days_left.between(0, CONFERENCE_TOURNAMENT_DAYS)
+        postseason = later["postseason"] | days_left.lt(0)
     else:
-        selected = bool(later["postseason"].all())
+        postseason = later["postseason"]
+        selected = bool(postseason.all())
         cup_days = later["date"].dt.month.eq(12) & later["date"].dt.day.between(*NBA_CUP_DECEMBER_DAYS)
         by_standings = cup_days & (season >= FIRST_NBA_CUP_SEASON)
-    by_standings |= later["postseason"] & (not selected)
-    by_bracket = later["postseason"] | later["event"] | later["neutral"] | (after_neutral & gap.le(ROUND_GAP))
+    by_standings |= postseason & (not selected)
+    by_bracket = postseason | later["event"] | later["neutral"] | (after_neutral & gap.le(ROUND_GAP))
 
     # No result can come before the next day of play, and none of a bracket's before both teams' next game.
     known = later["date"].eq(later["date"].iloc[0]) | (~by_standings & (~by_bracket | gap.isna()))

@@ -2,7 +2,6 @@
 
 import hashlib
 import time
-from collections.abc import Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
 from importlib.metadata import version
@@ -67,7 +66,7 @@ class Source:
             reraise=True,
         )
         try:
-            return attempts(self.request, url, known or {})
+            return attempts(self.request, url, known if known and known.get("url") == url else {})
         except (PassingError, requests.RequestException) as error:
             raise TipoffError(f"Could not download {url}: {error}. Nothing is lost; try again later.") from error
 
@@ -99,11 +98,11 @@ def read_reply(url: str, reply: requests.Response, known: Stamp) -> Download | N
         body += chunk
         if len(body) > LARGEST_REPLY_BYTES:
             raise TipoffError(f"{url} is larger than the limit of {LARGEST_REPLY_BYTES // 10**6} MB.")
-    return stamped(bytes(body), reply.headers)
+    validators = {name: reply.headers[name] for name in VALIDATORS if name in reply.headers}
+    return stamped(bytes(body), {"url": url, **validators})
 
 
-def stamped(body: bytes, headers: Mapping[str, str]) -> Download:
-    validators = {name: headers[name] for name in VALIDATORS if name in headers}
+def stamped(body: bytes, validators: Stamp) -> Download:
     return Download(body, {"sha256": hashlib.sha256(body).hexdigest(), **validators})
 
 

@@ -9,13 +9,15 @@ import pyarrow.parquet as pq
 from tipoff.data.tables import BOX_COUNTS
 from tipoff.errors import TipoffError
 from tipoff.leagues import League
+from tipoff.scraper import plays
 
 RELEASES_URL = "https://github.com/sportsdataverse/sportsdataverse-data/releases/download"
-SCHEDULE, TEAM_BOX, PLAYER_BOX = "schedules", "team boxes", "player boxes"
+SCHEDULE, TEAM_BOX, PLAYER_BOX, PLAY_BY_PLAY = "schedule", "team boxes", "player boxes", "play-by-play"
 PATHS = {
     SCHEDULE: "espn_{sport}_schedules/{league}_schedule_{season}.parquet",
     TEAM_BOX: "espn_{sport}_team_boxscores/team_box_{season}.parquet",
     PLAYER_BOX: "espn_{sport}_player_boxscores/player_box_{season}.parquet",
+    PLAY_BY_PLAY: plays.RELEASE_PATH,
 }
 NUMBER, TEXT, FLAG, DAY = pa.float64(), pa.string(), pa.bool_(), pa.date32()
 Columns = dict[str, pa.DataType]
@@ -108,3 +110,8 @@ def read_player_boxes(name: str, body: bytes) -> pd.DataFrame:
     columns = {"athlete_id": NUMBER, "athlete_display_name": TEXT, "minutes": NUMBER, "points": NUMBER}
     rows = read_columns(name, body, BOX_NEEDS | columns | {"did_not_play": FLAG}, optional=["did_not_play"])
     return rows[rows["did_not_play"].ne(True)].rename(columns=COUNT_NAMES | PLAYER_NAMES)
+
+
+def read_plays(name: str, body: bytes, season: int) -> pd.DataFrame:
+    columns = dict.fromkeys(plays.RELEASE_COLUMNS, NUMBER) | {"type_text": TEXT}
+    return plays.plays_from_release(read_columns(name, body, columns), season)

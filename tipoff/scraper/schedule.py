@@ -1,5 +1,7 @@
 """Schedule rows to games and teams. The release files are flattened ESPN scoreboards, so both sources end up here."""
 
+from datetime import date
+
 import numpy as np
 import pandas as pd
 
@@ -14,6 +16,7 @@ POSTSEASON = (3, 5)  # 5 is the NBA's play-in
 OFF = "POSTPONED|CANCEL|FORFEIT|SUSPENDED|ABANDONED|UNCONTESTED"
 FIRST_SEASON_OF_WOMENS_QUARTERS = 2016
 LOWEST_SEED = 16
+SEASON_TURNS_IN_MONTH = 9
 NBA_TEAM_IDS = range(1, 31)
 FULL_SCHEDULE = 12  # games against members; no outsider has had more than 7
 TEAM_COLUMNS = {
@@ -36,6 +39,10 @@ def games_and_teams(rows: pd.DataFrame, league: League, season: int, aside: SetA
         teams = teams[teams["member"]]
         games = games[games["home_id"].isin(teams["team_id"]) & games["away_id"].isin(teams["team_id"])]
     return games, teams
+
+
+def season_of(day: date) -> int:
+    return day.year + (day.month >= SEASON_TURNS_IN_MONTH)
 
 
 def regulation_periods(league: League, season: int) -> int:

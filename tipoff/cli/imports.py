@@ -1,0 +1,44 @@
+"""`tipoff import`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tipoff.cli.options import LAST_SEASON, Day, league_option
+from tipoff.cli.scrape import reporting
+from tipoff.leagues import FIRST_SEASON
+
+
+@click.command("import")
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=click.Path(exists=True, path_type=Path))
+@league_option
+@click.option(
+    "--season",
+    type=click.IntRange(FIRST_SEASON, LAST_SEASON),
+    metavar="YEAR",
+    help="The ending year of a field's or a page's season. Default: the latest stored, or that of the page's date.",
+)
+@click.option("--date", "day", type=Day(), help="The day of a page's game, where the page does not give it.")
+@click.option("--home-team", metavar="TEAM", help="A page's home team. Default: its second table's.")
+@click.option("--away-team", metavar="TEAM", help="A page's visiting team. Default: its first table's.")
+@click.option("--neutral/--not-neutral", default=None, help="Whether a page's game was at a neutral site.")
+@click.pass_obj
+def import_command(home: Path, paths: tuple[Path, ...], league: str, **facts: Any) -> None:
+    """Add your own files to the store. Importing twice changes nothing.
+
+    \b
+    Each PATH is recognised by what it holds:
+      ESPN scoreboards and summaries as JSON, singly or in a tar archive
+      a saved HTML box-score page
+      betting lines as CSV, by game_id or by date, home and away
+      a tournament field as CSV: region, seed, team
+      a Kaggle March Mania folder, for its fields
+      a folder of such files
+    """
+    from tipoff.data.store import Store
+    from tipoff.jobs.import_page import PageFacts
+    from tipoff.jobs.imports import import_paths
+
+    with reporting(league) as report:
+        import_paths(Store(home, league), paths, PageFacts(**facts), report)

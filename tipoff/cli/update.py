@@ -1,0 +1,50 @@
+"""`tipoff update`."""
+
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tipoff.cli.options import LEAGUE, as_of_option
+from tipoff.cli.scrape import reporting, scrape_options
+from tipoff.errors import TipoffError
+from tipoff.leagues import COLLEGE_LEAGUES
+
+
+@click.command("update")
+@click.option("--league", "leagues", type=LEAGUE, multiple=True, help="Repeat for more. Default: mbb and wbb.")
+@scrape_options
+@as_of_option
+@click.option(
+    "--refit-days",
+    type=click.IntRange(0),
+    metavar="DAYS",
+    default=7,
+    show_default=True,
+    help="Train the network again once its fit is this many days behind the games. 0 always trains.",
+)
+@click.pass_obj
+def update_command(home: Path, leagues: tuple[str, ...], as_of: date | None, refit_days: int, **options: Any) -> None:
+    """Scrape, publish, and enter the coming games in the ledger: the one daily command.
+
+    A league that fails keeps its last forecast and does not stop the others. The exit status is then 1.
+    """
+    from tipoff.data.store import Store
+    from tipoff.jobs.sources import Scrape
+    from tipoff.jobs.update import update
+
+    failed = []
+    for league in dict.fromkeys(leagues or COLLEGE_LEAGUES):
+        try:
+            with reporting(league) as report:
+                published = update(Store(home, league), Scrape(**options), as_of, refit_days, report)
+                report.notes.append(
+                    f"Published the {published.season} forecast as of {published.as_of}: "
+                    f"{len(published.teams)} teams, {len(published.games):,} games to come."
+                )
+        except TipoffError as error:
+            click.echo(f"{league}: Error: {error}", err=True)
+            failed.append(league)
+    if failed:
+        raise TipoffError(f"The update failed for {' and '.join(failed)}.")

@@ -1,0 +1,117 @@
+"""Merge one source's account of some games with the stored one.
+
+A game is its day and two teams. It keeps the id under which it was first stored and is never deleted, so lines, plays
+and recorded forecasts always find it.
+"""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from tipoff.data.checks import made_up_id, meetings
+from tipoff.data.tables import ORIGINS
+
+RELEASES, ESPN, PAGE = "releases", "espn", "page"
+TRUST = {RELEASES: 3, ESPN: 2, PAGE: 1}  # between two accounts of a finished game
+NO_ORIGIN = {"source": RELEASES, "espn_box": "", "espn_line": False}
+# Ways to recognise a game between the same two teams, the surest first: what must agree, and by how many days it moved.
+CLUES = [
+    (["date"], 0),
+    (["source_id"], 0),
+    (["game_id"], 0),
+    (["date", "low_score", "high_score"], 1),
+    (["date", "low_score", "high_score"], -1),
+]
+CALLED_OFF = {"played": False, "status": "off", "home_score": pd.NA, "away_score": pd.NA, "overtimes": 0}
+
+
+@dataclass
+class MergedGames:
+    games: pd.DataFrame  # with the columns of ORIGINS too, indexed by stored id
+    ids: pd.Series  # the stored id for each of the source's
+    turned_stored: pd.Index  # games whose home side changed
+    turned_offered: pd.Index  # games whose home side is not the one the source gave
+
+
+def with_origins(games: pd.DataFrame, origins: pd.DataFrame) -> pd.DataFrame:
+    rows = games.merge(origins.drop(columns="season"), on="game_id", how="left").fillna(NO_ORIGIN)
+    return rows.astype({"espn_line": bool}).set_index("game_id", drop=False).rename_axis(None)
+
+
+def merge_games(stored: pd.DataFrame, offered: pd.DataFrame, source: str) -> MergedGames:
+    """`stored` comes from `with_origins`."""
+    id_column = f"{source}_id"
+    source_ids = stored.get(id_column, pd.Series(pd.NA, stored.index, dtype="Int64"))
+    ids = stored_ids(offered, stored, source_ids)
+    now = with_origins(offered.assign(game_id=ids.to_numpy()), ORIGINS.empty()).assign(source=source)
+    common = now.index.intersection(stored.index)
+    was, offer = stored.loc[common], now.loc[common]
+    other_ids = stored[["releases_id", "espn_id"]].drop(columns=id_column, errors="ignore")
+    sole = stored["source"].eq(source) & other_ids.isna().all(axis=1)
+
+    wins = offer_wins(was, offer, source, sole[common])
+    winner, loser = pd.concat([offer[wins], was[~wins]]).loc[common], pd.concat([was[wins], offer[~wins]]).loc[common]
+    turned = was["home_id"].ne(offer["home_id"])
+    winner = fill_gaps(winner, loser, ~(sole[common] & (source == RELEASES)), turned)
+    bookkeeping = ["releases_id", "espn_id", "espn_box", "espn_line"]
+    winner[bookkeeping] = was[bookkeeping]
+
+    # The source now gives this id to another game, or its whole schedule no longer holds this one.
+    rest = stored.drop(index=common)
+    replaced = source_ids[rest.index].isin(ids.index).astype(bool)
+    unlisted = sole[rest.index] & ~rest["played"] & (source == RELEASES)
+    withdrawn = unlisted | (replaced & (sole[rest.index] | ~rest["played"]))
+    rest.loc[withdrawn, list(CALLED_OFF)] = list(CALLED_OFF.values())
+
+    games = pd.concat([rest, winner, now.drop(index=common)])
+    if id_column in games:
+        games.loc[replaced.index[replaced], id_column] = pd.NA
+        games.loc[ids.to_numpy(), id_column] = ids.index.to_numpy()
+    return MergedGames(games.sort_values(["date", "game_id"]), ids, common[turned & wins], common[turned & ~wins])
+
+
+def offer_wins(was: pd.DataFrame, offer: pd.DataFrame, source: str, sole: pd.Series) -> pd.Series:
+    """A result beats a listing, however old. Only the source that gave a result can take it back."""
+    trusted = was["source"].map(TRUST).le(TRUST[source])
+    taken_back = sole & offer["status"].eq("off") & (source == RELEASES)
+    behind_espn = was["source"].eq(ESPN) & offer["status"].eq("scheduled") & (source == RELEASES)
+    return (was["played"] & ((offer["played"] & trusted) | taken_back)) | (~was["played"] & ~behind_espn)
+
+
+def fill_gaps(winner: pd.DataFrame, loser: pd.DataFrame, shared: pd.Series, turned: pd.Series) -> pd.DataFrame:
+    for column in ("headline", "city", "state"):
+        winner[column] = winner[column].mask(shared & winner[column].eq(""), loser[column])
+    for column in ("postseason", "tournament", "event"):
+        winner[column] |= shared & loser[column]
+    for seed, opposite in [("home_seed", "away_seed"), ("away_seed", "home_seed")]:
+        winner[seed] = winner[seed].fillna(loser[seed].mask(turned, loser[opposite]).where(shared))
+    return winner
+
+
+def clues_of(games: pd.DataFrame, source_ids: pd.Series) -> pd.DataFrame:
+    home_is_low = games["home_id"] < games["away_id"]
+    return meetings(games).assign(
+        game_id=games["game_id"],
+        source_id=source_ids.astype("Int64"),
+        low_score=games["home_score"].where(home_is_low, games["away_score"]),
+        high_score=games["away_score"].where(home_is_low, games["home_score"]),
+    )
+
+
+def stored_ids(offered: pd.DataFrame, stored: pd.DataFrame, source_ids: pd.Series) -> pd.Series:
+    """For each offered id, that of the same stored game. A new game keeps its own, unless another game has it."""
+    new = clues_of(offered, offered["game_id"]).assign(offered_id=offered["game_id"])
+    old = clues_of(stored, source_ids).assign(stored_id=stored["game_id"])
+    found: dict[int, int] = {}
+    for clue, days in CLUES:
+        if new.empty or old.empty:
+            break
+        keys = ["low", "high", *clue]
+        moved = new.assign(date=new["date"] + pd.Timedelta(days=days)).dropna(subset=keys)
+        pairs = moved.merge(old.dropna(subset=keys), on=keys).drop_duplicates("offered_id").drop_duplicates("stored_id")
+        found.update(zip(pairs["offered_id"], pairs["stored_id"], strict=True))
+        new, old = new[~new["offered_id"].isin(found)], old[~old["stored_id"].isin(pairs["stored_id"])]
+    for game in new[new["game_id"].isin(stored.index)].to_dict("records"):
+        found[game["game_id"]] = made_up_id(game["game_id"], game["date"], game["low"], game["high"])
+    own = offered["game_id"].tolist()
+    return pd.Series([found.get(game_id, game_id) for game_id in own], own, dtype="int64")

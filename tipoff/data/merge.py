@@ -1,0 +1,157 @@
+"""Add what a source offers to the store. A second source fills gaps, and never duplicates a game or a player."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from tipoff.data.checks import adds_up
+from tipoff.data.games import RELEASES, MergedGames, merge_games, with_origins
+from tipoff.data.players import link_players
+from tipoff.data.plays import PLAYS
+from tipoff.data.store import Store
+from tipoff.data.tables import GAMES, LINES, ORIGINS, PLAYER_BOXES, TEAM_BOXES, TEAMS, Table
+
+SIDE = ["game_id", "team_id"]
+GAMES_A_TEAM_TO_SETTLE = 3  # by then every member has appeared, so one that has not has left
+
+
+@dataclass
+class Offer:
+    """One source's rows for one season, under that source's game ids. It always holds games and teams."""
+
+    source: str
+    season: int
+    tables: dict[Table, pd.DataFrame]
+    box_verdicts: dict[int, str] = field(default_factory=dict)  # for ORIGINS' espn_box
+
+
+def merge(store: Store, offer: Offer) -> Counter[str]:
+    """Returns how many games, results, boxes and lines are new."""
+    season = offer.season
+    with store.transaction():
+        before = with_origins(store.read(GAMES, [season]), store.read(ORIGINS, [season]))
+        merged = merge_games(before, offer.tables[GAMES], offer.source)
+        games = merged.games
+        verdicts = {merged.ids[game_id]: verdict for game_id, verdict in offer.box_verdicts.items()}
+        games.loc[list(verdicts), "espn_box"] = list(verdicts.values())
+
+        old = {table: store.read(table, [season]) for table in (TEAMS, TEAM_BOXES, PLAYER_BOXES, LINES)}
+        offered = {table: under_stored_ids(offer, table, merged) for table in (TEAM_BOXES, PLAYER_BOXES, LINES)}
+        new = {
+            TEAMS: merge_teams(store, old[TEAMS], offer, games),
+            TEAM_BOXES: pd.concat(choose_boxes(old[TEAM_BOXES], offered[TEAM_BOXES], games, offer.source)),
+            PLAYER_BOXES: merge_players(store, old[PLAYER_BOXES], offered[PLAYER_BOXES], games, offer),
+            LINES: merge_espn_lines(turn_lines(old[LINES], merged.turned_stored), offered[LINES], merged, offer),
+        }
+        if PLAYS in offer.tables or len(merged.turned_stored):
+            old[PLAYS] = store.read(PLAYS, [season])
+            new[PLAYS] = merge_plays(old[PLAYS], under_stored_ids(offer, PLAYS, merged), merged, offer.source)
+        for table in (GAMES, ORIGINS):
+            old[table], new[table] = store.read(table, [season]), games
+        write_changes(store, season, old, new)
+    return Counter(
+        {
+            "games": len(games) - len(before),
+            "results": int(games["played"].sum() - before["played"].sum()),
+            "team boxes": len(new[TEAM_BOXES]) - len(old[TEAM_BOXES]),
+            "player lines": len(new[PLAYER_BOXES]) - len(old[PLAYER_BOXES]),
+            "betting lines": len(new[LINES]) - len(old[LINES]),
+        }
+    )
+
+
+def write_changes(store: Store, season: int, old: dict[Table, pd.DataFrame], new: dict[Table, pd.DataFrame]) -> None:
+    for table, rows in new.items():
+        rows = table.typed(rows if table in (GAMES, ORIGINS) else rows.sort_values(table.key))
+        if (len(rows) or len(old[table])) and not rows.equals(old[table]):
+            store.write(season, [(table, rows)])
+
+
+def under_stored_ids(offer: Offer, table: Table, merged: MergedGames) -> pd.DataFrame:
+    rows = offer.tables[table] if table in offer.tables else table.empty()
+    rows = rows[rows["game_id"].isin(merged.ids.index)]
+    return rows.assign(game_id=rows["game_id"].map(merged.ids))
+
+
+def merge_teams(store: Store, old: pd.DataFrame, offer: Offer, games: pd.DataFrame) -> pd.DataFrame:
+    """The release schedule has the last word on a team, where there is one."""
+    released = games["releases_id"].notna().any()
+    ranked = [old, offer.tables[TEAMS]] if released and offer.source != RELEASES else [offer.tables[TEAMS], old]
+    # A season begun from a few scoreboards starts with last season's members.
+    beginning = not released and games["played"].sum() < GAMES_A_TEAM_TO_SETTLE * max(len(old), 1)
+    returning = store.read(TEAMS, [offer.season - 1] if beginning else []).query("member").assign(season=offer.season)
+    teams = pd.concat([*ranked, returning]).drop_duplicates("team_id")
+    return teams[teams["team_id"].isin(pd.concat([games["home_id"], games["away_id"], returning["team_id"]]))]
+
+
+def choose_boxes(
+    old: pd.DataFrame, offered: pd.DataFrame, games: pd.DataFrame, source: str
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The stored rows to keep, and the offered ones to take. A side that adds up to its score beats one that does not."""
+    stored_right, offered_right = adds_up(old, games), adds_up(offered, games)
+    already_right = stored_right.reindex(offered_right.index, fill_value=False)
+    better = offered_right | ~already_right if source == RELEASES else offered_right & ~already_right
+    taken = better.index[better]
+    kept = stored_right.index.difference(taken)
+    return old[pd.MultiIndex.from_frame(old[SIDE]).isin(kept)], offered[
+        pd.MultiIndex.from_frame(offered[SIDE]).isin(taken)
+    ]
+
+
+def merge_players(
+    store: Store, old: pd.DataFrame, offered: pd.DataFrame, games: pd.DataFrame, offer: Offer
+) -> pd.DataFrame:
+    kept, taken = choose_boxes(old, offered, games, offer.source)
+    if offer.source == RELEASES:
+        kept = link_players(kept, offered)
+    elif len(taken):
+        taken = link_players(taken, old, store.read(PLAYER_BOXES, [offer.season - 1]))
+    return pd.concat([taken, kept]).drop_duplicates(PLAYER_BOXES.key)
+
+
+def swap_sides(rows: pd.DataFrame, game_ids: pd.Index, signed: str, pair: list[str]) -> pd.DataFrame:
+    rows, turned = rows.copy(), rows["game_id"].isin(game_ids)
+    rows.loc[turned, signed] *= -1
+    rows.loc[turned, pair] = rows.loc[turned, pair[::-1]].to_numpy()
+    return rows
+
+
+def turn_lines(lines: pd.DataFrame, game_ids: pd.Index) -> pd.DataFrame:
+    return swap_sides(lines, game_ids, "home_spread", ["home_moneyline", "away_moneyline"])
+
+
+def merge_plays(old: pd.DataFrame, offered: pd.DataFrame, merged: MergedGames, source: str) -> pd.DataFrame:
+    old = swap_sides(old, merged.turned_stored, "side", ["home_score", "away_score"])
+    offered = swap_sides(offered, merged.turned_offered, "side", ["home_score", "away_score"])
+    first, second = (offered, old) if source == RELEASES else (old, offered)
+    plays = pd.concat([first, second[~second["game_id"].isin(first["game_id"])]])
+    return plays[plays["game_id"].isin(merged.games.index[merged.games["played"]])]
+
+
+def overlay(*layers: pd.DataFrame) -> pd.DataFrame:
+    """For each game, each column's first known value."""
+    return pd.concat(layers).groupby("game_id", as_index=False).first()
+
+
+def merge_espn_lines(old: pd.DataFrame, offered: pd.DataFrame, merged: MergedGames, offer: Offer) -> pd.DataFrame:
+    """ESPN's line moves until the game is over, and only fills the gaps in a line that the user imported."""
+    games, listed = merged.games, offer.tables[GAMES]
+    offered = turn_lines(offered, merged.turned_offered)
+    games.loc[offered.loc[~offered["game_id"].isin(old["game_id"]), "game_id"], "espn_line"] = True
+    closing = games.index.isin(merged.ids[listed.loc[listed["played"], "game_id"]])
+    moving = games.index[games["espn_line"] & (closing | ~games["played"])]
+    return overlay(offered[offered["game_id"].isin(moving)], old, offered)
+
+
+def add_lines(store: Store, lines: pd.DataFrame) -> int:
+    """Store a user's lines, which carry stored ids, over any others. Returns how many games had none."""
+    added = 0
+    with store.transaction():
+        for season in lines["season"].unique().tolist():
+            old = {table: store.read(table, [season]) for table in (LINES, ORIGINS)}
+            merged = overlay(LINES.typed(lines[lines["season"].eq(season)]), old[LINES])
+            still_espn = old[ORIGINS]["espn_line"] & ~old[ORIGINS]["game_id"].isin(lines["game_id"])
+            write_changes(store, season, old, {LINES: merged, ORIGINS: old[ORIGINS].assign(espn_line=still_espn)})
+            added += len(merged) - len(old[LINES])
+    return added

@@ -1,0 +1,150 @@
+"""Add the files that a user brings, each by what it holds."""
+
+import gzip
+import re
+import tarfile
+import zlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePath
+
+from tipoff.bracket import field_file
+from tipoff.data.merge import add_lines
+from tipoff.data.store import Store
+from tipoff.errors import TipoffError
+from tipoff.forecast.files import forecast_path, read_dictionary
+from tipoff.jobs.field_import import import_field, import_kaggle_fields
+from tipoff.jobs.import_page import PageFacts, import_page
+from tipoff.jobs.report import Report, spans
+from tipoff.jobs.scrape_espn import store_events
+from tipoff.leagues import find_league
+from tipoff.scraper import espn, lines_file
+from tipoff.sheets import read_sheet
+
+LARGEST_DOCUMENT_BYTES = 25_000_000  # the busiest day's scoreboard is about 6 MB
+LARGEST_ARCHIVE_BYTES = 10_000_000_000  # unpacked; a season of summaries is about 4 GB
+DOCUMENT_SUFFIXES = {".json", ".html", ".htm"}
+SUFFIXES = DOCUMENT_SUFFIXES | {".csv", ".tsv", ".tar", ".tgz", ".gz"}
+DOCUMENT_START = re.compile(rb"(\xef\xbb\xbf)?\s*(?:(?P<json>[{\[])|<)")
+Document = tuple[str, bytes]  # the name and body of a JSON reply or an HTML page
+
+
+def import_paths(store: Store, paths: Sequence[Path], facts: PageFacts, report: Report) -> None:
+    """Store everything or, if any file is refused, nothing. Games go in before the lines and fields that name them."""
+    kaggle = [path for path in paths if is_kaggle_folder(path)]
+    files = [file for path in paths if path not in kaggle for file in files_in(path)]
+    events, pages, sheets = [], [], []
+    for done, file in enumerate(files):
+        report.progress(file.name, done, len(files))
+        try:
+            if not tarfile.is_tarfile(file) and not DOCUMENT_START.match(first_bytes(file, 1000)):
+                sheets.append(file)
+                continue
+            for name, body in documents_in(file):
+                if (start := DOCUMENT_START.match(body)) and not start["json"]:
+                    pages.append((name, body))
+                else:
+                    events += read_espn(store, name, body, report)
+        except (tarfile.TarError, gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise TipoffError(f"{file} is cut off or damaged ({error}).") from error
+    if len(pages) > 1 and (facts.home_team or facts.away_team):
+        raise TipoffError("--home-team and --away-team describe one game, so import one page with them.")
+    with store.transaction():
+        store_events(store, events, report)
+        for name, body in pages:
+            import_page(store, name, body, facts, report)
+        for folder in kaggle:
+            import_kaggle(store, folder, report)
+        for sheet in sheets:
+            import_sheet(store, sheet, facts.season, report)
+
+
+def is_kaggle_folder(path: Path) -> bool:
+    return path.is_dir() and any(path.glob("[MW]Teams.csv"))
+
+
+def is_wanted(path: PurePath, suffixes: set[str]) -> bool:
+    return path.suffix.lower() in suffixes and not path.name.startswith(".")
+
+
+def files_in(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    files = sorted(file for file in path.iterdir() if file.is_file() and is_wanted(file, SUFFIXES))
+    if not files:
+        raise TipoffError(f"{path} holds no JSON, HTML, CSV or tar file. Folders inside it are not searched.")
+    return files
+
+
+def first_bytes(file: Path, count: int) -> bytes:
+    with gzip.open(file) if file.suffix.lower() == ".gz" else file.open("rb") as opened:
+        return opened.read(count)
+
+
+def documents_in(file: Path) -> Iterator[Document]:
+    """The file itself, or an archive's members, which are read in memory and never unpacked to disk."""
+    if not tarfile.is_tarfile(file):
+        body = first_bytes(file, LARGEST_DOCUMENT_BYTES + 1)
+        check_size(str(file), len(body), LARGEST_DOCUMENT_BYTES)
+        yield str(file), body
+        return
+    found = False
+    with tarfile.open(file) as archive:
+        for member in archive:
+            check_size(str(file), member.offset + member.size, LARGEST_ARCHIVE_BYTES)
+            if member.isfile() and is_wanted(PurePath(member.name), DOCUMENT_SUFFIXES):
+                check_size(name := f"{member.name} in {file}", member.size, LARGEST_DOCUMENT_BYTES)
+                if opened := archive.extractfile(member):
+                    found = True
+                    yield name, opened.read()
+    if not found:
+        raise TipoffError(f"{file} holds no JSON or HTML file.")
+
+
+def check_size(name: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise TipoffError(f"{name} is larger than the limit of {limit // 10**6:,} MB.")
+
+
+def read_espn(store: Store, name: str, body: bytes, report: Report) -> list[espn.Event]:
+    league, reply = find_league(store.league), espn.parse_reply(name, body)
+    if "sports" in reply:
+        report.notes.append(f"{name} lists teams, not games. It is not used: that list omits real members.")
+        return []
+    if "header" in reply or "boxscore" in reply:
+        return [espn.read_summary(name, reply, league)]
+    events = espn.read_scoreboard(name, reply, league)
+    if espn.featured_only(reply, league):
+        report.warnings.append(f"{name} was saved without groups=50, so it holds only that day's featured games.")
+    return events
+
+
+def import_kaggle(store: Store, folder: Path, report: Report) -> None:
+    fields = import_kaggle_fields(store, folder)
+    report.notes.append(f"Stored the tournament fields of {spans(fields.seasons) or 'no season'}.")
+    if fields.skipped:
+        report.notes.append(
+            f"Skipped {spans(fields.skipped)}: those seasons are not stored, and some teams are unknown."
+        )
+
+
+def import_sheet(store: Store, path: Path, season: int | None, report: Report) -> None:
+    sheet = read_sheet(path, lines_file.KEYS | lines_file.VALUES | field_file.COLUMNS, required=())
+    if sheet.has("region") or sheet.has("seed"):
+        if not any(map(sheet.has, lines_file.VALUES)):
+            season = season or current_season(store)
+            field = import_field(store, path, season)
+            report.notes.append(f"Stored the {season} field of {len(field.entrants)} teams. Publish again to use it.")
+            return
+    elif not any(map(sheet.has, [*lines_file.KEYS, *lines_file.VALUES])):
+        raise TipoffError(
+            f"{path} is not a file that Tipoff can import: ESPN's JSON, an HTML box score, betting lines "
+            "(game_id, home_spread, total) or a field (region, seed, team)."
+        )
+    found = lines_file.read_lines(path, store)
+    report.added["betting lines"] += add_lines(store, found.lines)
+    report.notes += [f"{path} gave lines for {len(found.lines):,} games.", *found.notes]
+
+
+def current_season(store: Store) -> int:
+    field_file.require_college(store.league)
+    return max(store.seasons(), default=0) or read_dictionary(forecast_path(store.home, store.league)).season

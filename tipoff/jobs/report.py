@@ -1,0 +1,31 @@
+"""What a scrape or an import has to tell its user."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from itertools import groupby
+
+
+@dataclass
+class Report:
+    progress: Callable[[str, int, int], None] = lambda step, done, total: None
+    added: Counter[str] = field(default_factory=Counter)
+    aside: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def lines(self) -> list[str]:
+        added = [f"{count:,} {what if count > 1 else singular(what)}" for what, count in (+self.added).items()]
+        aside = [f"Set aside {reason}: {count:,}." for reason, count in self.aside.items()]
+        summary = [f"Added {', '.join(added)}."] if added else ["No new games, boxes or lines."] if self.added else []
+        return [*summary, *aside, *self.notes] or ["Nothing to add."]
+
+
+def singular(plural: str) -> str:
+    return plural.removesuffix("es" if plural.endswith("xes") else "s")
+
+
+def spans(seasons: Iterable[int]) -> str:
+    """2008-2015, 2018"""
+    runs = [[season for _, season in run] for _, run in groupby(enumerate(sorted(seasons)), lambda at: at[1] - at[0])]
+    return ", ".join(str(run[0]) if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs)

@@ -1,0 +1,61 @@
+"""Games read one at a time, from ESPN or from saved pages, as checked tables that the store can merge."""
+
+from itertools import groupby
+from typing import Any
+
+import pandas as pd
+
+from tipoff.data.checks import SetAside, box_faults, sound_player_boxes, sound_team_boxes
+from tipoff.data.games import ESPN
+from tipoff.data.merge import Offer
+from tipoff.data.plays import PLAYS
+from tipoff.data.tables import BOX_COUNTS, GAMES, LINES, PLAYER_BOXES, TEAM_BOXES, TEAMS, Table
+from tipoff.leagues import League
+from tipoff.scraper.espn import Event
+from tipoff.scraper.espn_box import Box
+from tipoff.scraper.releases import SCHEDULE_EXTRAS, SCHEDULE_NEEDS, TEXT
+from tipoff.scraper.schedule import games_and_teams
+
+SOUND = "ok"
+
+
+def espn_offers(events: list[Event], league: League, aside: SetAside) -> list[Offer]:
+    """One offer a season. Where replies overlap, one that saw the game finished comes first."""
+    ordered = sorted(events, key=lambda event: (event.row["season"], not event.final))
+    by_season = groupby(ordered, lambda event: event.row["season"])
+    return [espn_offer(list(same), league, season, aside) for season, same in by_season]
+
+
+def espn_offer(events: list[Event], league: League, season: int, aside: SetAside) -> Offer:
+    types = {name: "str" if kind == TEXT else "float64" for name, kind in (SCHEDULE_NEEDS | SCHEDULE_EXTRAS).items()}
+    rows = pd.DataFrame([event.row for event in events]).astype(types | {"game_date": "datetime64[ns]"})
+    games, teams = games_and_teams(rows.groupby("game_id", as_index=False).first(), league, season, aside)
+    played = set(games.loc[games["played"], "game_id"])
+    summaries = {event.id: event for event in reversed(events) if event.box and event.id in played}
+    boxes = {game_id: event.box for game_id, event in summaries.items() if event.box}
+    tables, faults = checked_boxes(boxes, games, league, aside)
+    lines = [{"game_id": event.id, "season": season, **event.line} for event in events if event.line]
+    tables |= {GAMES: games, TEAMS: teams, LINES: LINES.typed(pd.DataFrame(lines)).drop_duplicates("game_id")}
+    if plays := [event.plays for event in summaries.values() if event.plays is not None]:
+        tables[PLAYS] = pd.concat(plays)
+    return Offer(ESPN, season, tables, dict.fromkeys(boxes, SOUND) | faults)
+
+
+def checked_boxes(
+    boxes: dict[int, Box], games: pd.DataFrame, league: League, aside: SetAside
+) -> tuple[dict[Table, pd.DataFrame], dict[int, str]]:
+    """The sound boxes' rows, and why each other game's box is set aside."""
+    teams = box_rows([{"game_id": game, **row} for game, box in boxes.items() for row in box.teams], [])
+    lines = [{"game_id": game, **row} for game, box in boxes.items() for row in box.players]
+    players = box_rows(lines, ["player_id", "minutes", "points"])
+    players["name"] = pd.Series([line["name"] for line in lines], dtype="str")
+    faults = box_faults(teams, players, games, league) | {game: box.fault for game, box in boxes.items() if box.fault}
+    tables = {
+        TEAM_BOXES: sound_team_boxes(teams[~teams["game_id"].isin(faults)], games, aside),
+        PLAYER_BOXES: sound_player_boxes(players[~players["game_id"].isin(faults)], games, league, aside),
+    }
+    return tables, faults
+
+
+def box_rows(rows: list[dict[str, Any]], extra: list[str]) -> pd.DataFrame:
+    return pd.DataFrame(rows, columns=["game_id", "team_id", *extra, *BOX_COUNTS]).astype("float64")
