@@ -82,7 +82,7 @@ def sides(matchup: "Matchup") -> str:
     columns = [(matchup.a, matchup.b), matchup.scores, (matchup.p_a, matchup.p_b), (-1, 1), matchup.moneylines]
     rows = [
         [
-            f"{team.name} {team.mascot}",
+            team.name,
             f"{team.wins}-{team.losses}",
             str(team.rank),
             str(score),

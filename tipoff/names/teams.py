@@ -101,7 +101,7 @@ class TeamNames:
     def label(self, team_id: int) -> str:
         """A name that resolves to this team: its own, with the mascot where that alone would not do."""
         team = self._teams[team_id]
-        return team.name if self._fits(team.name) == {team_id} else f"{team.name} {team.mascot}"
+        return team.name if self._fits(team.name, typos=False) == {team_id} else f"{team.name} {team.mascot}"
 
     def _fits(self, name: str | int, typos: bool = True) -> set[int]:
         if len(name := str(name)) > MAX_NAME_LENGTH:
@@ -183,7 +183,7 @@ class TeamNames:
         near = []
         for other, slips, _ in process.extract(word, self._long_words, scorer=OSA.distance, score_cutoff=2, limit=None):
             if slips == 2:
-                fair = min(len(word), len(other)) >= LETTERS_FOR_TWO_TYPOS and abs(len(word) - len(other)) < 2
+                fair = min(len(word), len(other)) >= LETTERS_FOR_TWO_TYPOS and not word.startswith(other)
             elif len(word) >= LETTERS_FOR_ONE_TYPO:
                 fair = True
             else:  # a changed letter makes another short name (Iona, Iowa), so it may only be swapped or left out

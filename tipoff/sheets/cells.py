@@ -3,6 +3,7 @@
 import calendar
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from datetime import date, timedelta
 
@@ -36,7 +37,7 @@ def is_blank(cell: str) -> bool:
 
 
 def read_number(cell: str, point: str) -> float | None:
-    text = cell.translate(TIDY_NUMBER).lower()
+    text = unicodedata.normalize("NFKC", cell.translate(TIDY_NUMBER)).lower()
     if text.startswith("(") and text.endswith(")"):  # an accountant's minus
         text = f"-{text[1:-1]}"
     if not NUMBERS[point].fullmatch(text):

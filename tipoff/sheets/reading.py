@@ -22,7 +22,8 @@ from tipoff.sheets.writing import FORMULA_STARTS
 MAX_BYTES = 100_000_000  # after unzipping
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 1_000
-MAX_CELLS = 20_000_000
+MAX_LINES = 2_200_000  # blank ones too: a spreadsheet may save its million empty rows
+MAX_CELLS = 12_000_000
 LINES_TO_FIND_HEADER = 100
 SEPARATORS = ",;\t|"
 ENCODINGS = ["utf-8", "windows-1252"]  # what spreadsheets save, unless the file begins with a byte-order mark
@@ -85,6 +86,8 @@ class Sheet:
             for cell, number in distinct.items():
                 if math.isnan(number) and not blank:
                     raise CellError(cell, "is not a number")
+                if whole and "e+" in cell.lower():
+                    raise CellError(cell, "has been rounded by a spreadsheet. Format the column as whole numbers")
                 if whole and number % 1 > 0:
                     raise CellError(cell, "is not a whole number")
         return list(map(distinct.__getitem__, cells))
@@ -151,10 +154,6 @@ def find_positions(header: Sequence[str], columns: Columns) -> dict[str, list[in
     return positions
 
 
-def split(lines: Iterator[str], separator: str) -> "csv._reader":
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
-
-
 def find_header(text: str, name: str, columns: Columns, required: Collection[str]) -> tuple[int, str]:
     """The line and separator that show the most of the wanted columns."""
     best: tuple[tuple[bool, int, int], int, str, list[str], list[str]] | None = None
@@ -162,7 +161,10 @@ def find_header(text: str, name: str, columns: Columns, required: Collection[str
         for separator in SEPARATORS:
             if separator not in line and separator != ",":
                 continue
-            header = [heading.strip() for heading in next(split(iter([line[:100_000]]), separator), [])]
+            header = [
+                heading.strip()
+                for heading in next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])
+            ]
             positions = find_positions(header[:MAX_COLUMNS], columns)
             missing = [column for column in required if heading_key(column) not in positions]
             known = sum(heading_key(column) in positions for column in {*columns, *required})
@@ -192,6 +194,8 @@ def parse_sheet(
     text = decode(content, name) if isinstance(content, bytes) else content.removeprefix("\ufeff")
     if sum(map(text.count, SEPARATORS)) > MAX_CELLS:
         raise TipoffError(f"{name} has more than {MAX_CELLS:,} cells.")
+    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        raise TipoffError(f"{name} has more than {max_rows:,} rows.")
     above, separator = find_header(text, name, columns, list(columns) if required is None else required)
     reader = csv.reader(islice(io.StringIO(text, newline=""), above, None), delimiter=separator, skipinitialspace=True)
     rows, lines = [], []
@@ -203,7 +207,7 @@ def parse_sheet(
             if not (row and (row[0].strip() or "".join(row).strip())) or row == header:
                 continue
             if len(row) != width:
-                if len(row) == 1 and row[0].startswith("#"):
+                if len(row) == 1 and row[0].startswith(("#", "```")):
                     continue
                 if "".join(row[width:]).strip():
                     raise TipoffError(
@@ -217,10 +221,19 @@ def parse_sheet(
                 raise TipoffError(f"{name} has more than {most_rows:,} rows.")
     except csv.Error as error:
         raise TipoffError(f"{name}, line {above + reader.line_num}: {error}. Is a quote left open?") from error
+    if text.count('"') % 2 and rows and any("\n" in cell for cell in rows[-1]):
+        raise TipoffError(f"{name} has a quote left open after line {lines[-2] if len(lines) > 1 else above + 1}.")
+    if rows and is_total(rows[-1]):
+        del rows[-1], lines[-1]
     if not rows:
         raise TipoffError(f"{name} has a header and no rows.")
     header = [heading.strip() for heading in header]
     return Sheet(name, header, rows, lines, find_positions(header, columns), separator)
+
+
+def is_total(row: list[str]) -> bool:
+    label, *cells = filter(None, map(str.strip, row))
+    return heading_key(label) in ("total", "totals", "grandtotal") and not any(map(str.isalpha, "".join(cells)))
 
 
 def decode(content: bytes, name: str) -> str:
@@ -235,7 +248,10 @@ def decode(content: bytes, name: str) -> str:
         raise TipoffError(f"{name} is a workbook or an archive. Save the sheet as CSV.")
     from bs4 import UnicodeDammit  # only files pay for this import
 
-    return UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup or ""
+    text = UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup or ""
+    if "\0" in text:
+        raise TipoffError(f"{name} is not a text file. In your spreadsheet, save it as CSV UTF-8.")
+    return text
 
 
 def read_sheet(
