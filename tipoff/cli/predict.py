@@ -90,7 +90,7 @@ def sides(matchup: "Matchup") -> str:
             f"{sign * matchup.margin:+z.1f}",
             f"{moneyline:+}",
         ]
-        for team, score, wins, sign, moneyline in zip(*columns, strict=True)  # type: ignore[call-overload]
+        for team, score, wins, sign, moneyline in zip(*columns, strict=True)
     ]
     return table(["Team", "Record", "Rank", "Score", "Wins", "Spread", "Fair moneyline"], rows)
 

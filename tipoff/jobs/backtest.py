@@ -98,7 +98,7 @@ def read_rivals(path: Path) -> pd.DataFrame:
         (rivals.duplicated(["game_id", "source"]), "this source has another forecast for this game."),
     ]:
         if wrong.any():
-            raise sheet.error(int(wrong.idxmax()), problem)
+            raise sheet.error(rivals.index[wrong][0], problem)
     return rivals
 
 

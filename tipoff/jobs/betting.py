@@ -68,7 +68,7 @@ def return_per_unit(day: NDArray[np.int64], stakes: Floats, profits: Floats, lon
     """Bootstrapped over whole days where there are enough, since one day's bets share the model's mistakes."""
     value = float(profits.sum() / stakes.sum())
     if day.max() + 1 >= FEWEST_TO_RESAMPLE:
-        stakes, profits = np.bincount(day, stakes), np.bincount(day, profits)
+        stakes, profits = np.bincount(day, stakes).astype(float), np.bincount(day, profits).astype(float)
     if len(stakes) < FEWEST_TO_RESAMPLE:  # a few wins in a row would look like a certainty
         return Estimate(value, -1.0, longest_price - 1)
     random = np.random.default_rng(0)

@@ -43,7 +43,7 @@ class Sheet:
 
     name: str
     header: list[str]
-    rows: list[list[str]]  # as wide as the header at least, and not yet stripped
+    rows: list[tuple[str, ...]]  # as wide as the header at least, and not yet stripped
     lines: list[int]  # where each row is in the file
     positions: dict[str, list[int]]
     separator: str
@@ -215,7 +215,7 @@ def parse_sheet(
                         f"Put quotes around any value that contains {separator!r}."
                     )
                 row += [""] * (width - len(row))
-            rows.append(row)
+            rows.append(tuple(row))  # the garbage collector would scan lists again and again
             lines.append(above + reader.line_num)
             if len(rows) > most_rows:
                 raise TipoffError(f"{name} has more than {most_rows:,} rows.")
@@ -231,7 +231,7 @@ def parse_sheet(
     return Sheet(name, header, rows, lines, find_positions(header, columns), separator)
 
 
-def is_total(row: list[str]) -> bool:
+def is_total(row: Sequence[str]) -> bool:
     label, *cells = filter(None, map(str.strip, row))
     return heading_key(label) in ("total", "totals", "grandtotal") and not any(map(str.isalpha, "".join(cells)))
 
