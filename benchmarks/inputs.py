@@ -1,4 +1,4 @@
-"""Names, files, matchups, Kaggle and the record. Run alone, it also sets the name matcher beside plain fuzzy matching."""
+"""Names, files, matchups, Kaggle and the record. Run alone, it also times plain fuzzy matching of names."""
 
 import datetime
 import tempfile

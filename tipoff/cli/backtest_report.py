@@ -17,6 +17,7 @@ COLUMNS = {
     "total_mae": ("Total MAE", ".3f"),
 }
 HEADINGS = ["Games", *(heading for heading, _ in COLUMNS.values())]
+GIVES = {"mae": "margins", "brier": "chances", "total_mae": "totals"}
 SPARK_LEVELS = "▁▂▃▄▅▆▇█"
 SPARK_WIDTH = 20
 TONES = {"Spread": "accent", "Total": "second", "Moneyline": "third"}
@@ -49,7 +50,8 @@ def side_by_side(comparisons: list[Comparison]) -> str:
     rows = []
     for comparison in comparisons:
         if comparison.scope == comparisons[0].scope:
-            rows += [[comparison.source, *cells(comparison.theirs)], ["  Tipoff", *cells(comparison.ours)]]
+            rows += [[f"{comparison.source} ({GIVES[comparison.measure]})", *cells(comparison.theirs)]]
+            rows += [["  Tipoff", *cells(comparison.ours)]]
     return table(["On the same games", *HEADINGS], rows)
 
 
@@ -74,7 +76,7 @@ def gaps(comparisons: list[Comparison]) -> str:
 def bets(results: list[Betting]) -> str:
     rows = [
         [
-            f"{result.market}, {'Kelly' if result.staking == 'kelly' else 'flat'}",
+            result.label,
             f"{result.wins}-{result.bets - result.wins - result.pushes}-{result.pushes}",
             f"{result.roi.value:+z.1%}",
             f"{result.roi.low:+z.1%} to {result.roi.high:+z.1%}",
@@ -98,7 +100,7 @@ def spark(levels: list[float]) -> str:
 
 def bankroll_chart(summary: Summary) -> str:
     series = [
-        Series(f"{result.market}, {result.staking}", result.bankroll, TONES[result.market], result.staking == "kelly")
+        Series(result.label, result.bankroll, TONES[result.market], result.staking == "kelly")
         for result in summary.betting
     ]
     chart = line_chart("Bankroll", series, y=Axis("Units"), baseline=summary.betting[0].bankroll[0][1], height=320)

@@ -85,6 +85,10 @@ class Betting(Struct, frozen=True, kw_only=True):
     bankroll: list[tuple[datetime.date, float]]  # at the end of some of the days, thinned for a chart
 
     @property
+    def label(self) -> str:
+        return f"{self.market}, {'Kelly' if self.staking == 'kelly' else 'flat'}"
+
+    @property
     def verdict(self) -> str:
         return ("A loss beyond chance", "The edge cannot be told from zero", "A profit beyond chance")[
             self.roi.sign + 1

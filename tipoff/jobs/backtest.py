@@ -70,8 +70,11 @@ def run_backtest(
     if games.empty:
         raise TipoffError(f"Those seasons have no played {'tournament ' * tournament}games in the store.")
     for path, rows in (({lines: market} if lines else {}) | given).items():
-        if not rows["game_id"].isin(games["game_id"]).any():
+        covered = games[games["game_id"].isin(rows["game_id"])]
+        if covered.empty:
             notes.append(f"{path.name} has none of these games, so there is nothing to compare it with.")
+        elif path in given and covered["tournament"].all() and not tournament:
+            notes.append(f"If {path.name} was made before the tournaments, add --tournament for a fair comparison.")
     rivals = rivals.drop_duplicates(["game_id", "source"]).merge(games[["game_id", "season"]])
     return Backtest(with_lines(games, market), rivals, tournament), notes
 

@@ -13,6 +13,7 @@ MOST_AT_RISK = 0.25  # of the bankroll on one day: Kelly sizes each bet as if it
 RESAMPLES = 2000
 FEWEST_TO_RESAMPLE = 30
 CHART_POINTS = 120
+OFF_SEASON = np.timedelta64(45, "D")
 
 Floats = NDArray[np.float64]
 
@@ -43,8 +44,8 @@ def simulate(
     shares = kelly_fraction * odds.kelly(chances, prices, pushes)
     shares *= np.minimum(1, MOST_AT_RISK / np.bincount(day, shares))[day]
     mornings = BANKROLL * np.cumprod([1, *(1 + np.bincount(day, shares * gains))])
-    shown = np.unique(np.linspace(0, len(dates), CHART_POINTS).round().astype(int))
-    chart_days = np.concatenate([dates[:1] - 1, dates])[shown].tolist()
+    all_days = np.concatenate([dates[:1] - 1, dates])
+    shown = days_to_chart(all_days)
 
     def outcome(staking: Staking, stakes: Floats) -> Betting:
         profits = stakes * gains
@@ -58,10 +59,16 @@ def simulate(
             staked=float(stakes.sum()),
             profit=float(profits.sum()),
             roi=return_per_unit(day, stakes, profits, float(prices.max())),
-            bankroll=list(zip(chart_days, bankroll[shown].round(2).tolist(), strict=True)),
+            bankroll=list(zip(all_days[shown].tolist(), bankroll[shown].round(2).tolist(), strict=True)),
         )
 
     return [outcome("flat", np.ones(len(day))), outcome("kelly", shares * mornings[day])]
+
+
+def days_to_chart(days: NDArray[np.datetime64]) -> NDArray[np.int64]:
+    """Evenly spaced ones, and those either side of an off-season, over which the line must be level."""
+    breaks = np.flatnonzero(np.diff(days) > OFF_SEASON)
+    return np.unique([*np.linspace(0, len(days) - 1, CHART_POINTS).round(), *breaks, *(breaks + 1)]).astype(int)
 
 
 def return_per_unit(day: NDArray[np.int64], stakes: Floats, profits: Floats, longest_price: float) -> Estimate:
