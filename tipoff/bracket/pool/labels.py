@@ -1,0 +1,21 @@
+"""How a pool's figures are written, on the page and on the command line. They span six powers of ten."""
+
+import math
+
+
+def fine(value: float) -> str:
+    """Three significant figures, and never an exponent."""
+    return f"{value:,.{min(8, max(0, 2 - math.floor(math.log10(value))))}f}" if value > 0 else "0"
+
+
+def with_error(value: float, error: float, unit: str = "") -> str:
+    """The value and its 95% interval, to the same number of places."""
+    text = fine(value)
+    if not error:
+        return text + unit
+    places = max(len(text.partition(".")[2]), min(8, -math.floor(math.log10(2 * error))))
+    return f"{value:,.{places}f}{unit} ± {2 * error:,.{places}f}"
+
+
+def chance(value: float, error: float = 0) -> str:
+    return with_error(100 * value, 100 * error, "%")

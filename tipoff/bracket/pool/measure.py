@@ -1,0 +1,62 @@
+"""How chosen entries fare on fresh tournaments that the search never saw."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from tipoff.bracket.pool.prizes import Prizes
+from tipoff.bracket.pool.sample import Pool, Sample
+from tipoff.bracket.tree import Floats, Integers
+
+BATCH = 8000
+BATCHES = 3
+
+
+@dataclass(frozen=True)
+class Estimate:
+    mean: Floats
+    error: Floats  # one standard error
+
+
+@dataclass(frozen=True)
+class Measures:
+    tournaments: int
+    # Each has a figure for every entry, then for the entries together, then for the yardstick entered alone.
+    wins: Estimate
+    prizes: Estimate
+    losses: list[Estimate]  # by entry: the prize lost by changing it to each of its alternatives
+
+
+def measure(
+    pool: Pool,
+    entries: Integers,
+    yardstick: Integers,
+    alternatives: list[Integers],
+    random: np.random.Generator,
+    batches: int = BATCHES,
+) -> Measures:
+    others = pool.rivals + len(entries) - 1
+    tables = {
+        "wins": (Prizes(np.ones(1), pool.rivals, len(entries)), Prizes(np.ones(1), others, 1)),
+        "prizes": (pool.prizes, Prizes(pool.contest.prizes, others, 1)),
+    }
+    pulls = pool.pulls(np.vstack([np.repeat(entries, 2 if len(entries) == 1 else 1, axis=0), yardstick]))
+    terms: dict[str | int, list[Floats]] = defaultdict(list)
+    for _ in range(batches):
+        sample = Sample(pool, pulls, BATCH, random)
+        weights = sample.weights[:, None].astype(float) / batches
+        standings, alone = sample.standings(entries), sample.standings(yardstick[None])
+        for name, (together, apart) in tables.items():
+            paid = together.paid(standings)
+            terms[name].append(np.column_stack([paid, paid.sum(axis=1), apart.paid(alone)]) * weights)
+        for entry, changed in enumerate(alternatives):
+            options = sample.standings(np.vstack([entries[entry], changed]), entry)
+            added = pool.prizes.added(options, np.delete(standings, entry, axis=1))
+            terms[entry].append((added[:, :1] - added[:, 1:]) * weights)
+    count = batches * len(weights)
+    found = {
+        name: Estimate(sum(t.sum(axis=0) for t in part), np.vstack(part).std(axis=0) * count**0.5)
+        for name, part in terms.items()
+    }
+    return Measures(count, found["wins"], found["prizes"], [found[entry] for entry in range(len(alternatives))])
