@@ -52,12 +52,11 @@ class Season:
 
     def play_conference_tournaments(self):
         first_day = selection_sunday(self.season) - days(3)
+        seeded_on = max(game["game_date"] for game in self.games)
         for conference in range(1, self.teams // CONFERENCE_SIZE + 1):
             a, b, c, d = [team for team in range(1, self.teams + 1) if self.conference(team) == conference][:4]
             marks = {"neutral_site": True, "tournament_id": 100 + conference}
-            finalists = [
-                self.play(first_day, *pair, known_on=first_day - days(5), **marks) for pair in [(a, d), (b, c)]
-            ]
+            finalists = [self.play(first_day, *pair, known_on=seeded_on, **marks) for pair in [(a, d), (b, c)]]
             self.play(first_day + days(1), *finalists, known_on=first_day, **marks)
 
     def play_tournament(self):
@@ -112,7 +111,8 @@ class Season:
             "minutes": minutes, "points": 2 * twos_made + 3 * threes_made + frees_made,
             "field_goals_made": twos_made + threes_made, "field_goals_attempted": twos + threes,
             "three_point_field_goals_made": threes_made, "three_point_field_goals_attempted": threes,
-            "free_throws_made": frees_made, "free_throws_attempted": frees, "turnovers": draw.poisson((12 - edge) * share),
+            "free_throws_made": frees_made, "free_throws_attempted": frees,
+            "turnovers": draw.poisson((12 - edge) * share),
             **{name: draw.poisson(mean * share) for name, mean in PER_GAME.items()},
         }  # fmt: skip
 
@@ -152,7 +152,7 @@ def write_season(folder, league, season, files):
 
 
 def write_releases(folder, league="mbb", seasons=range(2023, 2027), teams=None, through=None, seed=0):
-    """Write the mirror and return its folder. Games after `through` are scheduled or, if a result decides them, absent."""
+    """Returns the folder. Games after `through` are scheduled or, if a result decides them, absent."""
     through = through or (selection_sunday(max(seasons)) if LEAGUES[league].college else None)
     for season in seasons:
         write_season(folder, league, season, made_up_season(league, season, teams, through, seed))

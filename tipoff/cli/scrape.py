@@ -46,7 +46,7 @@ def scrape_options(command: Callable[..., None]) -> Callable[..., None]:
             type=click.Choice(["releases", "espn"], case_sensitive=False),
             default="releases",
             show_default=True,
-            help="sportsdataverse's daily files, or ESPN's API for same-day results and lines. Read ESPN's terms first.",
+            help="sportsdataverse's files, or ESPN's API for same-day results and lines. Read ESPN's terms first.",
         ),
         click.option("--mirror", metavar="URL_OR_FOLDER", help="Use this in place of the source's base URL."),
         click.option(

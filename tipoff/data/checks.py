@@ -106,6 +106,7 @@ def impossible_minutes(rows: pd.DataFrame, league: League) -> pd.Series:
 
 
 def sound_team_boxes(rows: pd.DataFrame, games: pd.DataFrame, aside: SetAside) -> pd.DataFrame:
+    rows = keep_sound(rows, {"team boxes of games not on the schedule": ~rows["game_id"].isin(games["game_id"])}, aside)
     rows = with_scores(rows, games)
     faults = {
         "team boxes of a team that was not in the game": rows["score"].isna(),

@@ -5,6 +5,7 @@ and recorded forecasts always find it.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
@@ -22,7 +23,13 @@ CLUES = [
     (["date", "low_score", "high_score"], 1),
     (["date", "low_score", "high_score"], -1),
 ]
-CALLED_OFF = {"played": False, "status": "off", "home_score": pd.NA, "away_score": pd.NA, "overtimes": 0}
+CALLED_OFF: dict[str, Any] = {
+    "played": False,
+    "status": "off",
+    "home_score": pd.NA,
+    "away_score": pd.NA,
+    "overtimes": 0,
+}
 
 
 @dataclass
@@ -61,9 +68,9 @@ def merge_games(stored: pd.DataFrame, offered: pd.DataFrame, source: str) -> Mer
     replaced = source_ids[rest.index].isin(ids.index).astype(bool)
     unlisted = sole[rest.index] & ~rest["played"] & (source == RELEASES)
     withdrawn = unlisted | (replaced & (sole[rest.index] | ~rest["played"]))
-    rest.loc[withdrawn, list(CALLED_OFF)] = list(CALLED_OFF.values())
+    called_off = rest[withdrawn].assign(**CALLED_OFF).astype(rest.dtypes)
 
-    games = pd.concat([rest, winner, now.drop(index=common)])
+    games = pd.concat([rest[~withdrawn], called_off, winner, now.drop(index=common)])
     if id_column in games:
         games.loc[replaced.index[replaced], id_column] = pd.NA
         games.loc[ids.to_numpy(), id_column] = ids.index.to_numpy()

@@ -54,11 +54,17 @@ def merge(store: Store, offer: Offer) -> Counter[str]:
         {
             "games": len(games) - len(before),
             "results": int(games["played"].sum() - before["played"].sum()),
+            "corrected scores": corrected_scores(before, games),
             "team boxes": len(new[TEAM_BOXES]) - len(old[TEAM_BOXES]),
             "player lines": len(new[PLAYER_BOXES]) - len(old[PLAYER_BOXES]),
             "betting lines": len(new[LINES]) - len(old[LINES]),
         }
     )
+
+
+def corrected_scores(before: pd.DataFrame, games: pd.DataFrame) -> int:
+    was, now = (rows.loc[before.index, ["home_score", "away_score"]] for rows in (before, games))
+    return int((was.min(axis=1).ne(now.min(axis=1)) | was.max(axis=1).ne(now.max(axis=1))).sum())
 
 
 def write_changes(store: Store, season: int, old: dict[Table, pd.DataFrame], new: dict[Table, pd.DataFrame]) -> None:
@@ -88,7 +94,7 @@ def merge_teams(store: Store, old: pd.DataFrame, offer: Offer, games: pd.DataFra
 def choose_boxes(
     old: pd.DataFrame, offered: pd.DataFrame, games: pd.DataFrame, source: str
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The stored rows to keep, and the offered ones to take. A side that adds up to its score beats one that does not."""
+    """The stored rows to keep, and the offered ones to take. Rows that add up to the score beat others."""
     stored_right, offered_right = adds_up(old, games), adds_up(offered, games)
     already_right = stored_right.reindex(offered_right.index, fill_value=False)
     better = offered_right | ~already_right if source == RELEASES else offered_right & ~already_right
@@ -111,10 +117,9 @@ def merge_players(
 
 
 def swap_sides(rows: pd.DataFrame, game_ids: pd.Index, signed: str, pair: list[str]) -> pd.DataFrame:
-    rows, turned = rows.copy(), rows["game_id"].isin(game_ids)
-    rows.loc[turned, signed] *= -1
-    rows.loc[turned, pair] = rows.loc[turned, pair[::-1]].to_numpy()
-    return rows
+    turned, (home, away) = rows["game_id"].isin(game_ids), pair
+    opposites = {signed: 0 - rows[signed], home: rows[away], away: rows[home]}
+    return rows.assign(**{column: rows[column].mask(turned, opposite) for column, opposite in opposites.items()})
 
 
 def turn_lines(lines: pd.DataFrame, game_ids: pd.Index) -> pd.DataFrame:

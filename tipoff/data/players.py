@@ -1,5 +1,7 @@
 """One identity for each player, whichever ids the sources use."""
 
+from collections import defaultdict
+
 import pandas as pd
 
 from tipoff.names.spelling import words_of
@@ -38,17 +40,20 @@ def link_players(lines: pd.DataFrame, known: pd.DataFrame, last_season: pd.DataF
     known = known[known["team_id"].isin(lines.loc[strangers, "team_id"])]
     known = known.drop_duplicates(["team_id", "player_id"], keep="last")
     names = dict(zip(known["player_id"], known["name"], strict=True))
-    rosters = {
-        team: dict(zip(rows["player_id"], map(name_of, rows["name"]), strict=True))
-        for team, rows in known.groupby("team_id")
-    }
+    rosters: dict[int, Roster] = defaultdict(dict)
+    for team, player in zip(known["team_id"], known["player_id"], strict=True):
+        rosters[team][player] = name_of(names[player])
+    sides: dict[tuple[int, int], Roster] = defaultdict(dict)
+    for row, game, team, name in lines.loc[strangers, ["game_id", "team_id", "name"]].itertuples():
+        sides[game, team][row] = name_of(name)
+    present = set(zip(lines["game_id"], lines["player_id"], strict=True))
+    links: dict[int, int] = {}
+    for (game, team), side in sides.items():
+        free = {player: name for player, name in rosters[team].items() if (game, player) not in present}
+        links |= pair_up(side, free, current)
     lines = lines.copy()
-    affected = lines[lines["game_id"].isin(lines.loc[strangers, "game_id"])]
-    for (game, team), side in affected[strangers[affected.index]].groupby(["game_id", "team_id"]):
-        present = set(affected.loc[affected["game_id"].eq(game), "player_id"])
-        free = {player: name for player, name in rosters.get(team, {}).items() if player not in present}
-        for row, player in pair_up(dict(side["name"].map(name_of)), free, current).items():
-            lines.loc[row, ["player_id", "name"]] = [player, names[player]]
+    lines.loc[list(links), "player_id"] = list(links.values())
+    lines.loc[list(links), "name"] = [names[player] for player in links.values()]
     return lines
 
 

@@ -59,7 +59,7 @@ def season_days(league: League, seasons: range) -> list[date]:
 
 
 def resume_day(store: Store) -> date:
-    """The last day known to be whole. A stray imported game may lie beyond a gap, so it counts only as a last resort."""
+    """The last day known to be whole. An imported game may lie beyond a gap, so it is a last resort."""
     games = with_origins(store.read(GAMES), store.read(ORIGINS))
     played = games[games["played"]]
     released = played.loc[played["source"].eq(RELEASES), "date"]

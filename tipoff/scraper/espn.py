@@ -177,7 +177,7 @@ def read_line(providers: list[Json] | None) -> dict[str, float]:
             closing = (odds.get("moneyline") or {}).get(side, {}).get("close", {}).get("odds")
             prices[f"{side}_moneyline"] = (odds.get(f"{side}TeamOdds") or {}).get("moneyLine") or closing
         for column, price in prices.items():
-            number = pd.to_numeric("100" if price == "EVEN" else price, errors="coerce")
+            number = pd.to_numeric("100" if price == "EVEN" else str(price), errors="coerce")
             if pd.notna(number) and (number or column == "home_spread"):
                 line.setdefault(column, float(number))
     return line
