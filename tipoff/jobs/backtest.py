@@ -16,6 +16,7 @@ from tipoff.scraper.lines_file import read_lines
 from tipoff.sheets import read_sheet, write_sheet
 
 DEFAULT_SEASONS = 3
+MOST_OPENING_GAMES_A_DAY = 8
 MOST_SOURCES = 200
 RIVAL_COLUMNS = {
     "game_id": ["game", "id"],
@@ -66,9 +67,21 @@ def run_backtest(
     given = {path: read_rivals(path) for path in against}
     rivals = pd.concat([saved_tables(tournament)[1].empty().drop(columns="season"), *given.values()])
 
-    games = walk_forward(store, seasons or store.seasons()[1:][-DEFAULT_SEASONS:], model=model, tournament=tournament)
+    stored = store.read(GAMES)
+    counted = stored[stored["played"] & (from_round_of_64(stored) if tournament else True)]
+    playable = sorted(set(counted["season"].tolist()))
+    # The first stored season has none to learn from.
+    asked = seasons or [season for season in playable if season > stored["season"].min()][-DEFAULT_SEASONS:]
+    wanted = [season for season in asked if season in playable]
+    if not wanted:
+        cause = "in those seasons" if seasons else "after its first season"
+        raise TipoffError(f"The store has no played {'tournament ' * tournament}games {cause}.")
+    if skipped := [str(season) for season in asked if season not in playable]:
+        notes.append(f"No played {'tournament ' * tournament}games are stored for {', '.join(skipped)}.")
+    games = walk_forward(store, wanted, model=model, tournament=tournament)
+    games = games[games["game_id"].isin(counted["game_id"])]
     if games.empty:
-        raise TipoffError(f"Those seasons have no played {'tournament ' * tournament}games in the store.")
+        raise TipoffError("Those seasons have no played games between members of the league.")
     for path, rows in (({lines: market} if lines else {}) | given).items():
         covered = games[games["game_id"].isin(rows["game_id"])]
         if covered.empty:
@@ -77,6 +90,12 @@ def run_backtest(
             notes.append(f"If {path.name} was made before the tournaments, add --tournament for a fair comparison.")
     rivals = rivals.drop_duplicates(["game_id", "source"]).merge(games[["game_id", "season"]])
     return Backtest(with_lines(games, market), rivals, tournament), notes
+
+
+def from_round_of_64(games: pd.DataFrame) -> pd.Series:
+    """Which games are the tournament's, from its first busy day on. Not every source names rounds or gives seeds."""
+    busy = games["tournament"].groupby(games["date"]).transform("sum") > MOST_OPENING_GAMES_A_DAY
+    return games["tournament"] & games["date"].ge(games["date"].where(busy).groupby(games["season"]).transform("min"))
 
 
 def read_rivals(path: Path) -> pd.DataFrame:
