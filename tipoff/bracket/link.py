@@ -18,7 +18,11 @@ FINGERPRINT_LENGTH = 6
 CODE = re.compile(rf"([0-9a-zA-Z])([0-9a-zA-Z]{{{FINGERPRINT_LENGTH}}})([0-9a-zA-Z]{{1,40}})")
 
 
-class OtherFieldError(TipoffError):
+class LinkError(TipoffError):
+    """A link whose picks cannot be shown."""
+
+
+class OtherFieldError(LinkError):
     """A link whose picks were made among other teams."""
 
 
@@ -35,7 +39,7 @@ def encode(tree: Tree, picks: Picks) -> str:
 def decode(tree: Tree, link: str) -> Picks:
     """The picks in a code, or in a whole link that holds one as `picks=`."""
     pairs, games, fingerprint = _layout(tree)
-    damaged = TipoffError("This bracket link is damaged or cut short. Copy the whole link again.")
+    damaged = LinkError("This bracket link is damaged or cut short. Copy the whole link again.")
     try:
         found = CODE.fullmatch(parse_qs(urlsplit(link.strip()).query).get("picks", [link.strip()])[0])
     except ValueError:
@@ -43,7 +47,7 @@ def decode(tree: Tree, link: str) -> Picks:
     if not found:
         raise damaged
     if found[1] != VERSION:
-        raise TipoffError("This bracket link is damaged, or comes from a newer Tipoff than this one.")
+        raise LinkError("This bracket link is damaged, or comes from a newer Tipoff than this one.")
     if found[2] != fingerprint:
         raise OtherFieldError(
             "This bracket link was made for another field: a different season, league or projection. "

@@ -12,14 +12,23 @@ def reach_odds(tree: Tree, chances: Floats | None = None) -> Floats:
     reach = np.empty((len(tree.teams), tree.rounds + 1))
     reach[:, 0] = np.where(opening.any(axis=1), (chances * opening).sum(axis=1), 1)
     for round_ in range(tree.rounds):
-        # The two halves of a game are independent, so a team's chance is its own times a sum over opponents.
-        reach[:, round_ + 1] = reach[:, round_] * ((chances * (tree.meeting == round_)) @ reach[:, round_])
+        reach[:, round_ + 1] = _over_round(tree, reach, chances, round_)
     return reach
 
 
 def round_odds(tree: Tree, chances: Floats | None = None) -> Floats:
     """[team, round]: the chance of winning each round. The opening round has no column."""
     return reach_odds(tree, chances)[:, 1:]
+
+
+def over_opponents(tree: Tree, reach: Floats, weights: Floats) -> Floats:
+    """[team, round]: `weights[team, opponent]` summed over the round's opponents, each by the chance of that game."""
+    return np.column_stack([_over_round(tree, reach, weights, round_) for round_ in range(tree.rounds)])
+
+
+def _over_round(tree: Tree, reach: Floats, weights: Floats, round_: int) -> Floats:
+    # The two sides of a game are independent, so the chance that two teams meet is the product of their own.
+    return reach[:, round_] * ((weights * (tree.meeting == round_)) @ reach[:, round_])
 
 
 def by_slot(tree: Tree, values: Floats) -> Floats:

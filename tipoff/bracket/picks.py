@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tipoff.bracket.tree import OPENING, Floats, Game, Tree
 from tipoff.errors import TipoffError
@@ -69,14 +70,16 @@ def _pruned(tree: Tree, slots: list[int], opening: frozenset[int]) -> Picks:
     return Picks(tuple(slots), opening)
 
 
+def backed(tree: Tree, picks: Picks, round_: int) -> NDArray[np.bool_]:
+    """For each team, whether its slot is picked to win the round."""
+    return np.array(picks.slots)[tree.game_number(0, round_) + (tree.slot >> (round_ + 1))] == tree.slot
+
+
 def chances_given(tree: Tree, picks: Picks) -> Floats:
     """The win chances if every pick that still can comes true."""
     forced = np.zeros_like(tree.chances, dtype=bool)
-    picked = np.array(picks.slots)
     for round_ in range(tree.rounds):
-        first_game = tree.game_number(0, round_)
-        wins = picked[first_game + (tree.slot >> (round_ + 1))] == tree.slot
-        forced |= wins[:, None] & (tree.meeting == round_)
+        forced |= backed(tree, picks, round_)[:, None] & (tree.meeting == round_)
     for team in picks.opening:
         forced[team] |= tree.meeting[team] == OPENING
     return tree.with_results(np.where(forced, 1, np.where(forced.T, 0, tree.forecast_chances)))

@@ -4,7 +4,7 @@ import numpy as np
 from msgspec import Struct
 
 from tipoff.bracket.odds import by_slot, reach_odds
-from tipoff.bracket.picks import OPEN, Picks, chances_given, contenders, picked_team
+from tipoff.bracket.picks import OPEN, Picks, backed, chances_given, contenders, picked_team
 from tipoff.bracket.scoring import Scoring
 from tipoff.bracket.tree import OPENING, Tree
 
@@ -42,8 +42,8 @@ def _most_possible(tree: Tree, picks: Picks, scoring: Scoring) -> float:
     can_win = tree.with_results(np.ones_like(paid)) > 0
     best = np.array([-np.inf if tree.losses.get(team) == OPENING else 0.0 for team in range(len(tree.teams))])
     for round_ in range(tree.rounds):
-        backed = np.array(picks.slots)[tree.game_number(0, round_) + (tree.slot >> (round_ + 1))] == tree.slot
-        best = best + np.where(can_win & (tree.meeting == round_), best + paid * backed[:, None], -np.inf).max(axis=1)
+        with_opponent = best + paid * backed(tree, picks, round_)[:, None]
+        best = best + np.where(can_win & (tree.meeting == round_), with_opponent, -np.inf).max(axis=1)
     return float(best.max())
 
 

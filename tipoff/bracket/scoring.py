@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tipoff.bracket.odds import by_slot, reach_odds
+from tipoff.bracket.odds import by_slot, over_opponents, reach_odds
 from tipoff.bracket.tree import ROUND_NAMES, Floats, Tree
 from tipoff.errors import TipoffError
 
@@ -46,10 +46,7 @@ class Scoring:
 
     def expected_points(self, tree: Tree) -> Floats:
         """[slot, round]: what picking the slot to win the round pays on average."""
-        reach = reach_odds(tree)
-        paid = tree.chances * self.pair_points(tree)
-        rounds = [reach[:, r] * ((paid * (tree.meeting == r)) @ reach[:, r]) for r in range(tree.rounds)]
-        return by_slot(tree, np.column_stack(rounds))
+        return by_slot(tree, over_opponents(tree, reach_odds(tree), tree.chances * self.pair_points(tree)))
 
 
 def parse_scoring(text: str) -> Scoring:

@@ -1,0 +1,218 @@
+"""A bracket report arranged and worded for the page."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from urllib.parse import urlencode
+
+from msgspec import Struct, json
+
+from tipoff.bracket.board import BoardGame, Side
+from tipoff.bracket.link import FINGERPRINT_LENGTH, VERSION
+from tipoff.bracket.report import BracketReport, TeamOdds, best_first
+from tipoff.bracket.scoring import PRESETS
+from tipoff.bracket.tree import ROUND_NAMES, Tree
+from tipoff.charts.colours import team_tone
+from tipoff.charts.labels import number, percent
+from tipoff.forecast.format import Player, Team
+
+ROUND_TITLES = ("Opening round", *ROUND_NAMES[:4], "Final Four")
+TAB_TITLES = ("Opening", "1st", "2nd", "Sweet 16", "Elite 8", "Final 4")
+REACHED = ("First round", "Second round", "Sweet 16", "Elite Eight", "Final Four", "Final", "Champion")
+REACHED_SHORT = ("R64", "R32", "S16", "E8", "F4", "Final", "Title")
+LEADERS = 6
+MISSING_SHOWN = 6
+
+
+class Path(Struct):
+    """A team's chance of reaching each round and of the title, in words: given the picks, and before them."""
+
+    name: str
+    short: str
+    seed: int
+    detail: str
+    tone: str
+    id: int
+    slot: int
+    lost_in: int | None
+    given: list[str]
+    before: list[str]
+    shares: list[float]
+
+
+@dataclass
+class Round:
+    number: int
+    title: str
+    tab: str
+    regions: list[tuple[str | None, list[tuple[int, BoardGame]]]]  # each game with its place in the round
+    games: int
+    settled: int  # picked or played
+
+
+def reached(team: TeamOdds, given_picks: bool) -> list[float]:
+    opening, odds = (team.opening_odds, team.odds) if given_picks else (team.forecast_opening_odds, team.forecast_odds)
+    return [1.0 if opening is None else opening, *odds]
+
+
+def chance(value: float, digits: int = 0) -> str:
+    """Sums of chances miss certainty by rounding error, and must not read as "over 99%"."""
+    return percent(1.0 if value > 1 - 1e-12 else value, digits)
+
+
+@dataclass
+class View:
+    tree: Tree
+    report: BracketReport
+    odds: str
+
+    presets = PRESETS
+    reached_names = tuple(zip(REACHED, REACHED_SHORT, strict=True))
+    column_titles = ROUND_NAMES[:4]
+    chance = staticmethod(chance)
+
+    @cached_property
+    def teams(self) -> dict[int, Team]:
+        return {team.id: team for team in self.tree.teams}
+
+    @cached_property
+    def entries(self) -> dict[int, TeamOdds]:
+        return {team.id: team for team in self.report.teams}
+
+    @cached_property
+    def has_picks(self) -> bool:
+        return any(game.top.picked or game.bottom.picked for game in self.report.games) or self.report.score.picked > 0
+
+    def state(self, **changes: object) -> list[tuple[str, object]]:
+        """The parameters that reopen this bracket, without those at their defaults."""
+        state = {
+            "picks": self.report.picks if self.has_picks else None,
+            "scoring": None if self.report.scoring == "espn" else self.report.scoring,
+            "odds": None if self.odds == "picks" else self.odds,
+            **changes,
+        }
+        players = [] if "without" in changes else [("without", player.id) for player in self.report.without]
+        return [(name, value) for name, value in state.items() if value is not None] + [*players]
+
+    def query(self, **changes: object) -> str:
+        return urlencode(self.state(**changes))
+
+    def address(self, path: str, **changes: object) -> str:
+        return f"{path}?{self.query(**changes)}".removesuffix("?")
+
+    @property
+    def twin(self) -> str:
+        return self.address(f"/api/v1/{self.report.league}/bracket", odds=None)
+
+    @property
+    def csv(self) -> str:
+        picks = {} if self.odds == "picks" else {"picks": None}
+        return self.address(f"/api/v1/{self.report.league}/bracket.csv", odds=None, **picks)
+
+    @cached_property
+    def rounds(self) -> list[Round]:
+        """The rounds as the phone pages through them: the final shares the semifinals' page."""
+        rounds = []
+        for round_, grouped in groupby(self.report.games, lambda game: min(game.round, len(ROUND_TITLES) - 1)):
+            games = list(enumerate(grouped))
+            regions = [(name, list(part)) for name, part in groupby(games, lambda placed: placed[1].region)]
+            settled = sum(game.winner is not None or game.top.picked or game.bottom.picked for _, game in games)
+            rounds.append(Round(round_, ROUND_TITLES[round_], TAB_TITLES[round_], regions, len(games), settled))
+        return rounds
+
+    @property
+    def first_round(self) -> int:
+        """The round to open at: the first full one with a game still to be played."""
+        return next((game.round for game in self.report.games[:-1] if game.round and game.winner is None), 5)
+
+    def name(self, side: Side) -> str:
+        teams = [self.teams[team] for team in side.ids]
+        return teams[0].short_name if len(teams) == 1 else " / ".join(team.abbreviation for team in teams)
+
+    def full_name(self, side: Side) -> str:
+        return " or ".join(self.teams[team].name for team in side.ids)
+
+    def matchup(self, game: BoardGame) -> tuple[str, str]:
+        """The address of a game's matchup page, and its spread in words."""
+        a, b = (max(side.ids, key=lambda id_: self.entries[id_].opening_odds or 0) for side in (game.top, game.bottom))
+        query = f"a={a}&b={b}" + (f"&site={game.site}" if game.site != "neutral" else "")
+        query += "".join(f"&without={player.id}" for player in self.report.without if player.team_id in (a, b))
+        margin = game.margin or 0.0
+        favourite = self.teams[a if margin > 0 else b].abbreviation
+        spread = f"{favourite} by {number(abs(margin))}" if round(margin, 1) else "Even"
+        return f"/{self.report.league}/matchup?{query}", spread
+
+    @cached_property
+    def champion(self) -> tuple[Team, str] | None:
+        """The real champion, else the picked one, with a word on which."""
+        final, picked = self.report.games[-1], self.report.rounds[-1][0]
+        if final.winner is not None:
+            return self.teams[final.winner], "National champion"
+        return None if picked is None else (self.teams[picked], "Your champion")
+
+    @property
+    def leaders(self) -> list[tuple[TeamOdds, float]]:
+        """Once a champion is picked, odds given the picks would say nothing, so these leave the picks aside."""
+        odds = [(team, reached(team, not self.champion)[-1]) for team in self.report.teams]
+        return [leader for leader in sorted(odds, key=lambda leader: -leader[1])[:LEADERS] if leader[1] > 0]
+
+    @property
+    def rows(self) -> list[tuple[TeamOdds, list[float]]]:
+        given = self.odds == "picks"
+        teams = best_first(self.report.teams) if given else sorted(self.report.teams, key=_by_forecast, reverse=True)
+        return [(team, reached(team, given)) for team in teams]
+
+    @cached_property
+    def paths(self) -> dict[str, Path]:
+        """By team id, and for an undecided opening-round pair by both ids."""
+        holders = map(self.tree.slot_holders, range(len(self.tree.slot_teams)))
+        groups = [[team] for team in range(len(self.tree.teams))] + [pair for pair in holders if len(pair) == 2]
+        return {"-".join(str(self.tree.teams[team].id) for team in group): self._path(group) for group in groups}
+
+    @property
+    def paths_json(self) -> str:
+        return json.encode(self.paths).decode()
+
+    @property
+    def field_code(self) -> str:
+        """The start that every link to this field shares."""
+        return self.report.picks[: len(VERSION) + FINGERPRINT_LENGTH]
+
+    def _path(self, group: list[int]) -> Path:
+        entries = [self.report.teams[team] for team in group]
+        team, entry = self.tree.teams[group[0]], entries[0]
+        given, before = (
+            list(map(sum, zip(*(reached(entry, picks) for entry in entries), strict=True))) for picks in (True, False)
+        )
+        lost_in = self.tree.losses.get(group[0])
+        return Path(
+            name=" / ".join(self.tree.teams[team].short_name for team in group),
+            short="/".join(self.tree.teams[team].abbreviation for team in group),
+            seed=entry.seed,
+            detail=f"{entry.seed} seed, {entry.region}" + (f" · {team.wins}–{team.losses}" if len(group) == 1 else ""),
+            tone=team_tone(team) if len(group) == 1 else "muted",
+            id=team.id,
+            slot=int(self.tree.slot[group[0]]),
+            lost_in=None if lost_in is None else lost_in + 1,
+            given=list(map(chance, given)),
+            before=list(map(chance, before)),
+            shares=[round(share, 2) for share in before],
+        )
+
+    @property
+    def missing_lately(self) -> list[tuple[Team, Player]]:
+        """The players whose absence would matter most, among those who sat out their team's latest game."""
+        out = {player.id for player in self.report.without}
+        alive = [team for number, team in enumerate(self.tree.teams) if number not in self.tree.losses]
+        missing = [(team, one) for team in alive for one in team.rotation if one.missed and one.id not in out]
+        missing.sort(key=lambda pair: -pair[1].worth * pair[1].chance * self.entries[pair[0].id].forecast_odds[1])
+        return [(team, player) for team, player in missing[:MISSING_SHOWN] if player.worth > 0]
+
+    @property
+    def summary(self) -> str:
+        score = self.report.score
+        return f"{score.picked} picked, {score.open} to go. Expected score {number(score.expected)}."
+
+
+def _by_forecast(team: TeamOdds) -> list[float]:
+    return team.forecast_odds[::-1]

@@ -1,0 +1,97 @@
+"""Every game of one user's bracket as it should be shown: who is in it, their chances, the pick and the result."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from tipoff.bracket.odds import by_slot, over_opponents
+from tipoff.bracket.picks import OPEN, Picks, contenders, picked_team
+from tipoff.bracket.tree import OPENING, Floats, Game, Tree
+from tipoff.forecast.matchup import Site
+
+State = Literal["set", "likeliest", "out"]
+
+
+class Side(Struct, kw_only=True):
+    """One line of a game. It is `set` by the field, a result or a pick; or `out`, a pick that has since lost; or still
+    open, and then it shows the `likeliest` team to get there."""
+
+    ids: list[int]  # two while an opening-round pair is undecided
+    state: State = "set"
+    chance: float  # of winning this game, given the picks before it; for a played game, what the forecast gives
+    picked: bool
+    score: int | None = None
+    instead_of: int | None = None  # the team that the picks had here, when another got here
+
+
+class BoardGame(Struct, kw_only=True):
+    """A game, in round 0 (the opening round) or rounds 1 to 6. It has a margin and total once both teams are set."""
+
+    round: int
+    region: str | None
+    top: Side
+    bottom: Side
+    site: Site = "neutral"  # a is the top team's floor
+    margin: float | None = None
+    total: float | None = None
+    winner: int | None = None
+    verdict: Literal["right", "wrong"] | None = None
+
+
+def board(tree: Tree, picks: Picks, reach: Floats) -> list[BoardGame]:
+    """The opening round, then `tree.games`. `reach` is `reach_odds` given the picks."""
+    pairs = [teams for teams in tree.slot_teams if len(teams) == 2]
+    arriving = by_slot(tree, reach).T.tolist()
+    winning = by_slot(tree, over_opponents(tree, reach, tree.forecast_chances)).T.tolist()
+    return [
+        *(_opening_game(tree, picks, a, b) for a, b in pairs),
+        *(_game(tree, picks, game, arriving[game.round], winning[game.round]) for game in tree.games),
+    ]
+
+
+def _opening_game(tree: Tree, picks: Picks, a: int, b: int) -> BoardGame:
+    top, bottom = (
+        Side(ids=[tree.teams[team].id], chance=float(tree.forecast_chances[team, other]), picked=team in picks.opening)
+        for team, other in ((a, b), (b, a))
+    )
+    shown = BoardGame(round=0, region=tree.entrants[a].region, top=top, bottom=bottom)
+    return _completed(tree, shown, a, b, has_pick=top.picked or bottom.picked)
+
+
+def _game(tree: Tree, picks: Picks, game: Game, arriving: list[float], winning: list[float]) -> BoardGame:
+    sides = []
+    picked = contenders(tree, picks.slots, game)
+    for slots, sent, feeder in zip(game.sides, picked, game.feeders or (None, None), strict=True):
+        slot = int(tree.slot[tree.played[feeder][0]]) if feeder in tree.played else sent
+        state: State = "set"
+        if slot == OPEN:
+            slot, state = max(slots, key=arriving.__getitem__), "likeliest"
+        elif all(tree.losses.get(team, game.round) < game.round for team in tree.slot_teams[slot]):
+            state = "out"
+        teams = tree.slot_holders(slot)
+        side = Side(
+            ids=[tree.teams[team].id for team in [team for team in teams if team in picks.opening] or teams],
+            state=state,
+            chance=winning[slot],
+            picked=picks.slots[game.number] == slot,
+            instead_of=None if sent in (slot, OPEN) else tree.teams[tree.slot_team(sent)].id,
+        )
+        sides.append((side, picked_team(tree, picks, slot)))
+    (top, a), (bottom, b) = sides
+    region = tree.entrants[a].region
+    same_region = region == tree.entrants[b].region
+    shown = BoardGame(round=game.round - OPENING, region=region if same_region else None, top=top, bottom=bottom)
+    if not top.state == bottom.state == "set":
+        return shown
+    return _completed(tree, shown, a, b, has_pick=picks.slots[game.number] != OPEN)
+
+
+def _completed(tree: Tree, game: BoardGame, a: int, b: int, has_pick: bool) -> BoardGame:
+    """Add the forecast, and the result if there is one, to a game whose teams are set."""
+    matchup = tree.matchup(a, b)
+    game.site, game.margin, game.total = matchup.site, matchup.margin, matchup.total
+    for won, lost, pair in ((game.top, game.bottom, (a, b)), (game.bottom, game.top, (b, a))):
+        if outcome := tree.results.get(pair):
+            game.winner, won.score, lost.score = outcome.winner_id, outcome.winner_score, outcome.loser_score
+            game.verdict = "right" if won.picked else "wrong" if has_pick else None
+    return game

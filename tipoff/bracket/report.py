@@ -1,0 +1,182 @@
+"""One request about the bracket and its answer, the same for the page, the API and the command line."""
+
+import datetime
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from tipoff.bracket.board import BoardGame, board
+from tipoff.bracket.field import Source
+from tipoff.bracket.fill import Method, fill
+from tipoff.bracket.link import decode, encode
+from tipoff.bracket.odds import reach_odds
+from tipoff.bracket.picks import Picks, advance, chances_given, no_picks, winners_by_round, withdraw
+from tipoff.bracket.scorecard import Scorecard, scorecard, tiebreaker
+from tipoff.bracket.scoring import SCORING_HELP, parse_scoring
+from tipoff.bracket.tree import OPENING, Tree, build_tree
+from tipoff.errors import TipoffError
+from tipoff.forecast.forecast import Forecast
+from tipoff.leagues import selection_sunday
+from tipoff.sheets import sheet_text
+
+MOST_PICKS = 200
+MOST_PLAYERS_OUT = 100
+PICK_HELP = "TEAM:ROUND picks a team to win every round up to that one (1 to 6; 0 is the opening round)."
+FILL_HELP = "Finish the bracket with favourites, for the most expected points, or by a random draw from the model."
+
+
+class BracketQuery(Struct, kw_only=True):
+    picks: Annotated[str, Meta(description="The code of a bracket to start from, as in a shared link.")] = ""
+    pick: Annotated[list[str], Meta(max_length=MOST_PICKS, description=PICK_HELP)] = []
+    unpick: Annotated[
+        list[str], Meta(max_length=MOST_PICKS, description="TEAM:ROUND takes back the pick in that team's game.")
+    ] = []
+    fill: Annotated[Method | None, Meta(description=FILL_HELP)] = None
+    draw: Annotated[int, Meta(ge=0, le=2**53, description="Which random draw `fill=random` makes.")] = 0
+    scoring: Annotated[str, Meta(description=SCORING_HELP)] = "espn"
+    without: Annotated[
+        list[str], Meta(max_length=MOST_PLAYERS_OUT, description="A player who is out for the whole tournament.")
+    ] = []
+
+
+class TeamOdds(Struct, kw_only=True):
+    """`odds` are the chances of winning rounds 1 to 6 given the picks; `forecast_odds` leave the picks aside."""
+
+    id: int
+    name: str
+    region: str
+    seed: int
+    guessed: bool
+    eliminated: bool
+    opening_odds: float | None
+    odds: list[float]
+    forecast_opening_odds: float | None
+    forecast_odds: list[float]
+
+
+class PlayerOut(Struct):
+    id: int
+    name: str
+    team_id: int
+    worth: float
+
+
+class BracketReport(Struct, kw_only=True):
+    """`notes` say what about the field is projected or guessed. `picks` is the code for a link to this bracket."""
+
+    league: str
+    season: int
+    as_of: datetime.date
+    source: Source
+    notes: list[str]
+    regions: list[str]
+    without: list[PlayerOut]
+    teams: list[TeamOdds]
+    picks: str
+    rounds: list[list[int | None]]
+    games: list[BoardGame]
+    scoring: str
+    score: Scorecard
+    tiebreaker: int
+
+
+def answer(forecast: Forecast, query: BracketQuery) -> tuple[Tree, BracketReport]:
+    tree = build_tree(forecast, query.without)
+    scoring = parse_scoring(query.scoring)
+    picks = decode(tree, query.picks) if query.picks else no_picks(tree)
+    for text in query.unpick:
+        picks = withdraw(tree, picks, *_team_and_round(tree, text))
+    for text in query.pick:
+        picks = advance(tree, picks, *_team_and_round(tree, text))
+    if query.fill:
+        picks = fill(tree, picks, query.fill, scoring, query.draw)
+    return tree, report(tree, picks, query.scoring)
+
+
+def report(tree: Tree, picks: Picks, scoring: str = "espn") -> BracketReport:
+    reach = reach_odds(tree, chances_given(tree, picks))
+    teams = []
+    for number, (given, plain) in enumerate(zip(reach.tolist(), reach_odds(tree).tolist(), strict=True)):
+        entrant = tree.entrants[number]
+        opens = len(tree.slot_teams[tree.slot[number]]) == 2
+        teams.append(
+            TeamOdds(
+                id=entrant.team_id,
+                name=tree.teams[number].name,
+                region=entrant.region,
+                seed=entrant.seed,
+                guessed=entrant.guessed,
+                eliminated=number in tree.losses,
+                opening_odds=given[0] if opens else None,
+                odds=given[1:],
+                forecast_opening_odds=plain[0] if opens else None,
+                forecast_odds=plain[1:],
+            )
+        )
+    return BracketReport(
+        league=tree.forecast.league.code,
+        season=tree.forecast.season,
+        as_of=tree.forecast.as_of,
+        source=tree.field.source,
+        notes=field_notes(tree),
+        regions=tree.field.regions,
+        without=[PlayerOut(player.id, player.name, team.id, player.worth) for team, player in tree.absences],
+        teams=teams,
+        picks=encode(tree, picks),
+        rounds=winners_by_round(tree, picks),
+        games=board(tree, picks, reach),
+        scoring=scoring,
+        score=scorecard(tree, picks, parse_scoring(scoring)),
+        tiebreaker=tiebreaker(tree, picks),
+    )
+
+
+def field_notes(tree: Tree) -> list[str]:
+    """What a reader must know before taking this for the real bracket."""
+    field, forecast = tree.field, tree.forecast
+    if field.source == "projected":
+        day = selection_sunday(forecast.season)
+        real = f"is announced on {day:%B} {day.day}" if forecast.as_of < day else "is not in Tipoff's data yet"
+        return [
+            f"This field is a projection: the real one {real}. It takes each conference's best team and the best of "
+            "the rest, seeded by strength and record, and it changes as games are played."
+        ]
+    notes = []
+    guesses = [(entrant, team) for entrant, team in zip(tree.entrants, tree.teams, strict=True) if entrant.guessed]
+    if guesses:
+        listed = ", ".join(f"{team.name} (seed {entrant.seed}, {entrant.region})" for entrant, team in guesses)
+        notes.append(f"The schedule does not yet settle every slot. Tipoff's guesses stand in: {listed}.")
+    if field.regions_guessed:
+        notes.append(
+            "The schedule does not yet say which games share a region, so beyond the games it lists, who could meet "
+            "whom is Tipoff's guess."
+        )
+    elif field.semifinals_guessed:
+        notes.append("The schedule does not yet say which regions meet in the semifinals. The pairing is a guess.")
+    return notes
+
+
+def best_first(teams: list[TeamOdds]) -> list[TeamOdds]:
+    return sorted(teams, key=lambda team: (team.odds[::-1], team.forecast_odds[::-1]), reverse=True)
+
+
+def odds_csv(answered: BracketReport) -> str:
+    def source(team: TeamOdds) -> str:
+        return "guessed" if team.guessed else answered.source
+
+    rounds = [f"round{number + 1}" for number in range(len(answered.rounds))]
+    rows = (
+        [team.region, team.seed, team.name, team.id, team.opening_odds, *team.odds, source(team)]
+        for team in best_first(answered.teams)
+    )
+    return sheet_text(["region", "seed", "team", "id", "opening", *rounds, "source"], rows)
+
+
+def _team_and_round(tree: Tree, text: str) -> tuple[int, int]:
+    name, _, round_ = (part.strip() for part in text.rpartition(":"))
+    if not name or round_ not in map(str, range(tree.rounds + 1)):
+        raise TipoffError(f"{text[:60]!r} is not a pick. {PICK_HELP}")
+    team = tree.forecast.team(name)
+    if team.id not in tree.positions:
+        raise TipoffError(f"{team.name} is not in the field.")
+    return tree.positions[team.id], int(round_) + OPENING

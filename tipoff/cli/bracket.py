@@ -1,0 +1,123 @@
+"""`tipoff bracket`."""
+
+import secrets
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tipoff.cli.options import INPUT_FILE, json_option, without_option
+from tipoff.cli.tables import table
+from tipoff.leagues import COLLEGE_LEAGUES
+
+if TYPE_CHECKING:
+    from tipoff.bracket.report import BracketReport
+
+REACHED = ["Round of 32", "Sweet 16", "Elite 8", "Final 4", "Final", "Title"]
+
+
+@click.command("bracket")
+@click.option(
+    "--league",
+    type=click.Choice(COLLEGE_LEAGUES, case_sensitive=False),
+    default="mbb",
+    show_default=True,
+    help="Men's or women's college basketball.",
+)
+@click.option("--field", type=INPUT_FILE, help="A CSV of region,seed,team to use in place of the published field.")
+@without_option
+@click.option("--picks", default="", metavar="LINK", help="A bracket to start from: a Tipoff link, or its code.")
+@click.option(
+    "--pick", multiple=True, metavar="TEAM:ROUND", help="A team to win every round up to this one (1 to 6). Repeatable."
+)
+@click.option(
+    "--fill",
+    type=click.Choice(["points", "favourites", "random"], case_sensitive=False),
+    help="Finish the bracket for the most expected points, with favourites, or by a random draw.  "
+    "[default: points; none with --json or --csv]",
+)
+@click.option("--draw", type=click.IntRange(min=0), help="Which random draw to make.  [default: a new one]")
+@click.option(
+    "--scoring", default="espn", show_default=True, help="A preset or six rounds' points, then any house rules."
+)
+@click.option("--csv", "as_csv", is_flag=True, help="Print the round odds as CSV.")
+@json_option
+@click.pass_obj
+def bracket_command(
+    home: Path, league: str, field: Path | None, draw: int | None, as_csv: bool, as_json: bool, **asked: Any
+) -> None:
+    """Print each team's odds of reaching each round, and a filled bracket.
+
+    \b
+    tipoff bracket --league wbb
+    tipoff bracket --pick Houston:6 --scoring yahoo,upset=2
+    """
+    import msgspec
+
+    from tipoff import load
+    from tipoff.bracket.field_file import with_field_file
+    from tipoff.bracket.report import BracketQuery, answer, odds_csv
+    from tipoff.forecast.age import freshness
+
+    forecast = with_field_file(load(league, home), field)
+    query = BracketQuery(draw=secrets.randbits(32) if draw is None else draw, **asked)
+    if as_csv or as_json:
+        _, report = answer(forecast, query)
+        click.echo(odds_csv(report).rstrip() if as_csv else msgspec.json.encode(report))
+        return
+    # The odds follow the user's own picks, but not the ones filled in, which would leave nothing to chance.
+    _, before = answer(forecast, msgspec.structs.replace(query, fill=None))
+    _, filled = answer(forecast, msgspec.structs.replace(query, fill=query.fill or "points"))
+    title = click.style(f"{forecast.league.name}, {filled.season} tournament", bold=True)
+    out = f"Without {', '.join(player.name for player in filled.without)}." if filled.without else ""
+    sections = [title, *filled.notes, out, odds_table(before), *regions(filled), standing(filled)]
+    click.echo("\n\n".join([*filter(None, sections), freshness(filled.as_of, league)]))
+
+
+def odds_table(report: "BracketReport") -> str:
+    from tipoff.bracket.report import best_first
+    from tipoff.charts.labels import percent
+
+    rows = [
+        [team.name + " (guess)" * team.guessed, str(team.seed), team.region]
+        + [percent(chance, 1) if chance else "-" for chance in team.odds]
+        for team in best_first(report.teams)
+    ]
+    return table(["Team", "Seed", "Region", *REACHED], rows, left=(0, 2))
+
+
+def regions(report: "BracketReport") -> list[str]:
+    """A block for each region, with each winner beside the games that lead to it, then the Final Four."""
+    teams = {team.id: team for team in report.teams}
+
+    def name(*ids: int | None) -> str:
+        named = [teams[team] for team in ids if team is not None]
+        return f"{named[0].seed:>2} {' / '.join(team.name for team in named)}"
+
+    blocks = []
+    first_round = (game for game in report.games if game.round == 1)
+    for number, (region, games) in enumerate(groupby(first_round, lambda game: game.region)):
+        lines = [name(*side.ids) for game in games for side in (game.top, game.bottom)]
+        rows = [[line, "", "", "", ""] for line in lines]
+        for round_, winners in enumerate(report.rounds[:4], 1):
+            count = len(lines) >> round_
+            for place, winner in enumerate(winners[number * count : (number + 1) * count]):
+                rows[(place << round_) + (1 << round_ - 1) - 1][round_] = name(winner)
+        blocks.append(table([str(region), *REACHED[:4]], rows, left=range(5)))
+    semifinalists, finalists, (champion,) = report.rounds[3:]
+    last = [
+        [name(team), name(finalists[place // 2]) * (place % 2 == 0), name(champion) * (place == 1)]
+        for place, team in enumerate(semifinalists)
+    ]
+    return [*blocks, table(["Final Four", "Final", "Champion"], last, left=range(3))]
+
+
+def standing(report: "BracketReport") -> str:
+    score = report.score
+    lines = [f"Expected score {score.expected:,.1f} of a possible {score.possible:,g} ({report.scoring})."]
+    if score.right or score.wrong:
+        lines.append(f"So far {score.points:,g} points: {score.right} right, {score.wrong} wrong.")
+    lines.append(f"Tiebreaker: {report.tiebreaker} points in the final.")
+    lines.append(f"With `tipoff serve` running: http://127.0.0.1:8000/{report.league}/bracket?picks={report.picks}")
+    return "\n".join(lines)

@@ -1,0 +1,93 @@
+// Lights one team's way through the bracket. The odds arrive from the server already worked out and worded.
+const root = document.getElementById("bracket");
+const strip = document.getElementById("path");
+const finder = document.getElementById("follow");
+const ROUNDS = 6;
+let paths = JSON.parse(root.dataset.paths);
+let followed = null;
+const undoLighting = [];
+
+const wire = (share) => `${1.5 + 4.5 * share}px`;
+
+function added(parent, tag, className, ...content) {
+  const child = Object.assign(document.createElement(tag), { className, ariaHidden: "true" });
+  child.append(...content);
+  undoLighting.push(() => child.remove());
+  return parent.appendChild(child);
+}
+
+function label(place, path, stage) {
+  const settledByPicks = /^(0|100)%$/.test(path.given[stage]) && path.given[stage] !== path.before[stage];
+  const odds = (settledByPicks ? path.before : path.given)[stage];
+  const tag = added(place, "span", `odds-tag ${path.tone}`, `${path.short} ${odds} `);
+  added(tag, "small", "", settledByPicks ? "before picks" : stage === ROUNDS ? "to win it all" : "to get here");
+}
+
+function light(path) {
+  for (const undo of undoLighting.splice(0)) undo();
+  if (!path) return;
+  const stages = path.lost_in ?? ROUNDS;
+  for (let stage = 0; stage < stages; stage++) {
+    const cell = document.getElementById(`g${stage + 1}-${path.slot >> (stage + 1)}`);
+    const classes = ["lit", path.tone, ...(stage + 1 === path.lost_in ? ["last"] : [])];
+    cell.classList.add(...classes);
+    undoLighting.push(() => cell.classList.remove(...classes));
+    cell.style.setProperty("--arriving", wire(path.shares[stage]));
+    cell.style.setProperty("--leaving", wire(path.shares[stage + 1]));
+    if (stage && path.before[stage] !== "100%") label(cell.firstElementChild, path, stage);
+    const line = cell.querySelectorAll(".line")[(path.slot >> stage) & 1];
+    if (!line.matches(".likeliest")) continue;
+    const preview = added(line, "span", `preview ${path.tone}`);
+    for (const [part, text] of Object.entries({ seed: path.seed, name: path.name, figure: path.given[stage + 1] })) {
+      added(preview, "span", part, text);
+    }
+  }
+  if (path.lost_in === null && path.before[ROUNDS] !== "100%") label(document.getElementById("champion"), path, ROUNDS);
+}
+
+function describe(path) {
+  strip.hidden = !path;
+  document.getElementById("hint").hidden = Boolean(path);
+  if (!path) return;
+  strip.className = `path ${path.tone}`;
+  Object.assign(strip.querySelector("a"), { textContent: path.name, href: `teams/${path.id}` });
+  strip.querySelector("p small").textContent = path.detail;
+  strip.querySelectorAll("[name]").forEach((button, stage) => {
+    button.hidden = !stage && path.before[0] === "100%";
+    button.disabled = path.lost_in !== null || path.before[stage] === "100%";
+    button.value = `${path.id}:${stage}`;
+    button.style.setProperty("--share", path.shares[stage]);
+    button.querySelector("b").textContent = path.given[stage];
+    button.querySelector("small").textContent = path.given[stage] === path.before[stage] ? "" : `was ${path.before[stage]}`;
+  });
+}
+
+function show(key) {
+  light(paths[key]);
+  describe(paths[key]);
+}
+
+export function follow(key) {
+  followed = key;
+  show(key);
+}
+
+/** After the board has been drawn afresh. */
+export function relight(newPaths) {
+  paths = newPaths;
+  show(followed);
+}
+
+const board = document.getElementById("board");
+const teamAt = (event) => event.target.closest("[data-team]")?.dataset.team;
+board.addEventListener("pointerover", (event) => event.pointerType === "mouse" && show(teamAt(event) ?? followed));
+board.addEventListener("pointerleave", () => show(followed));
+for (const kind of ["focusin", "click"]) board.addEventListener(kind, (event) => teamAt(event) && follow(teamAt(event)));
+strip.querySelector(".close").addEventListener("click", () => follow(null));
+addEventListener("keydown", (event) => event.key === "Escape" && follow(null));
+finder.addEventListener("change", () => {
+  follow(finder.value);
+  [...board.querySelectorAll(".cell.lit")].find((cell) => cell.offsetParent)?.scrollIntoView({ block: "center" });
+  finder.value = "";
+});
+follow(new URLSearchParams(location.search).get("team"));
