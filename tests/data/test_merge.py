@@ -5,6 +5,7 @@ import pytest
 
 from tests.made_up_espn import ID_SHIFT, add_days, scoreboard
 from tests.made_up_releases import made_up_season
+from tipoff.data.games import ids_in_any_source
 from tipoff.data.players import link_players
 from tipoff.data.tables import GAMES, LINES, PLAYER_BOXES, TEAMS
 from tipoff.scraper.releases import PLAYER_BOX, SCHEDULE
@@ -45,6 +46,7 @@ def test_a_game_keeps_its_id_and_its_line_when_a_release_renumbers_redates_and_t
     scrape({SCHEDULE: swapped(games).assign(game_date=DAY + ONE_DAY)})
     stored, lines = store.read(GAMES), store.read(LINES)
     assert stored["game_id"].tolist() == lines["game_id"].tolist() == ids
+    assert ids_in_any_source(store)[[*games["game_id"], *ids]].tolist() == ids + ids
     assert stored["home_id"].tolist() == games["away_id"].tolist()
     assert lines[["home_spread", "away_moneyline"]].to_numpy().tolist() == [[3.5, -160]] * 2
 

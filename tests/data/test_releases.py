@@ -70,7 +70,9 @@ def test_impossible_rows_are_set_aside_and_counted(scrape, files, store):
     lines.loc[1, "did_not_play"] = True
     lines.loc[2, "athlete_id"] = None
     files[TEAM_BOX].loc[0, "field_goals_made"] = 200
+    files[SCHEDULE] = pd.concat([files[SCHEDULE], files[SCHEDULE][:1].assign(game_date=datetime.date.max)])
     output = scrape(files | {PLAYER_BOX: pd.concat([lines, lines[5:7]])})
+    assert "Set aside games without a date in their season: 1." in output
     assert "Set aside player lines with impossible minutes: 1." in output
     assert "Set aside player lines listed twice: 2." in output
     assert "Set aside team boxes with impossible counts: 1." in output

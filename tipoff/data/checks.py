@@ -27,8 +27,8 @@ def keep_sound(rows: pd.DataFrame, faults: dict[str, pd.Series], aside: SetAside
     return rows[sound]
 
 
-def is_id(values: pd.Series) -> pd.Series:
-    return values.between(1, LARGEST_ID) & values.mod(1).eq(0)
+def is_id(values: pd.Series, largest: int = LARGEST_ID) -> pd.Series:
+    return values.between(1, largest) & values.mod(1).eq(0)
 
 
 def sound_games(games: pd.DataFrame, aside: SetAside) -> pd.DataFrame:
@@ -36,9 +36,8 @@ def sound_games(games: pd.DataFrame, aside: SetAside) -> pd.DataFrame:
     possible = scores.isin(range(LARGEST_COUNT)).all(axis=1) & scores["home_score"].ne(scores["away_score"])
     named = is_id(games["game_id"]) & is_id(games["home_id"]) & is_id(games["away_id"])
     faults = {
-        "games without an id, a date or two teams": ~named
-        | games["date"].isna()
-        | games["home_id"].eq(games["away_id"]),
+        "games without an id or two teams": ~named | games["home_id"].eq(games["away_id"]),
+        "games without a date in their season": ~(games["season"] - games["date"].dt.year).isin([0, 1]),
         "games with an impossible score": games["played"] & ~possible,
     }
     games = keep_sound(games, faults, aside)

@@ -10,7 +10,8 @@ from typing import Any
 import pandas as pd
 
 from tipoff.data.checks import made_up_id, meetings
-from tipoff.data.tables import ORIGINS
+from tipoff.data.store import Store
+from tipoff.data.tables import GAMES, ORIGINS
 
 RELEASES, ESPN, PAGE = "releases", "espn", "page"
 TRUST = {RELEASES: 3, ESPN: 2, PAGE: 1}  # between two accounts of a finished game
@@ -122,3 +123,11 @@ def stored_ids(offered: pd.DataFrame, stored: pd.DataFrame, source_ids: pd.Serie
         found[game["game_id"]] = made_up_id(game["game_id"], game["date"], game["low"], game["high"])
     own = offered["game_id"].tolist()
     return pd.Series([found.get(game_id, game_id) for game_id in own], own, dtype="int64")
+
+
+def ids_in_any_source(store: Store) -> pd.Series:
+    """The stored id for every id that a game has had in any source."""
+    origins, games = store.read(ORIGINS), store.read(GAMES)
+    others = origins.melt("game_id", ["releases_id", "espn_id"], value_name="given").dropna()
+    ids = pd.concat([games[["game_id"]].assign(given=games["game_id"]), others])
+    return ids.astype({"given": "int64"}).drop_duplicates("given", keep="last").set_index("given")["game_id"]

@@ -17,6 +17,7 @@ from tipoff.jobs.report import Report
 from tipoff.leagues import League, find_league, selection_sunday
 from tipoff.names import TeamNames
 from tipoff.names.spelling import id_in
+from tipoff.scraper.espn import SEASONS
 from tipoff.scraper.espn_box import Box
 from tipoff.scraper.offers import checked_boxes
 from tipoff.scraper.pages import Page, Side, read_page
@@ -47,6 +48,8 @@ def import_page(store: Store, name: str, body: bytes, facts: PageFacts, report: 
     if not day:
         raise TipoffError(f"{name} does not give one clear date. Give it with --date.")
     season = facts.season or season_of(day)
+    if season not in SEASONS or season - day.year not in (0, 1):
+        raise TipoffError(f"{name}: {day} is not a day of the {season} season. Check --date and --season.")
     stored = store.read(GAMES, [season])
     teams = store.read(TEAMS).sort_values("season", key=lambda years: (years - season).abs()).drop_duplicates("team_id")
     sides = identify(name, page, facts, teams, stored[stored["date"].eq(pd.Timestamp(day))], report)

@@ -9,7 +9,9 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 import pandas as pd
+from pandera.errors import SchemaErrors
 
+from tipoff.data.checks import LARGEST_ID
 from tipoff.errors import TipoffError
 from tipoff.leagues import LEAGUES, League
 from tipoff.scraper.espn_box import Box, read_box
@@ -22,6 +24,7 @@ TOURNAMENT_MONTHS = (3, 4)
 OUTSIDE_DIVISION_ONE = {"51", "52"}
 MOST_EVENTS = 500  # ask for more, and the reply is silently cut to 25
 FINAL = "STATUS_FINAL"
+SEASONS = range(1900, 2101)
 Json = dict[str, Any]
 
 
@@ -70,8 +73,8 @@ def parse_reply(name: str, body: bytes) -> Json:
 def known_format(name: str, kind: str) -> Iterator[None]:
     try:
         yield
-    except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
-        cause = f"it has no {error}" if isinstance(error, KeyError) else str(error)
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError, SchemaErrors) as error:
+        cause = f"it has no {error}" if isinstance(error, KeyError) else str(error)[:200]
         raise TipoffError(
             f"{name} is not an ESPN {kind} as Tipoff knows them ({cause}). Has the format changed?"
         ) from error
@@ -135,6 +138,10 @@ def schedule_row(event: Json, game: Json, venue: Json | None, headline: str | No
         "venue_address_city": address.get("city"),
         "venue_address_state": address.get("state"),
     }
+    if not (row["season"] in SEASONS and abs(row["game_date"].year - row["season"]) <= 1):
+        raise ValueError(f"a game of the {row['season']} season is dated {row['game_date']}")
+    if not 0 < row["game_id"] <= LARGEST_ID:
+        raise ValueError(f"a game's id is {row['game_id']}")
     for name in ("home", "away"):
         side, team = sides[name], sides[name]["team"]
         about = {

@@ -5,6 +5,7 @@ from collections.abc import Collection
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+from pandera.errors import SchemaErrors
 
 from tipoff.data.tables import BOX_COUNTS
 from tipoff.errors import TipoffError
@@ -99,8 +100,10 @@ def read_schedule(name: str, body: bytes, league: League, season: int) -> pd.Dat
 def read_team_boxes(name: str, body: bytes) -> pd.DataFrame:
     turnovers = dict.fromkeys(["turnovers", "team_turnovers", "total_turnovers"], NUMBER)
     rows = read_columns(name, body, BOX_NEEDS | turnovers, optional=turnovers).rename(columns=COUNT_NAMES)
+    if len(rows) and rows[["turnovers", "total_turnovers"]].isna().all(axis=None):
+        raise TipoffError(f"{name} lacks the columns turnovers and total_turnovers, so nothing was stored.")
     summed = rows["turnovers"] + rows["team_turnovers"].fillna(0)
-    # Old files hold a total of 0 where it was not recorded.
+    # A total below the players' own was never recorded.
     total = rows["total_turnovers"]
     rows["turnovers"] = total.where(total.notna() & ~total.lt(rows["turnovers"]), summed)
     return rows
@@ -114,4 +117,7 @@ def read_player_boxes(name: str, body: bytes) -> pd.DataFrame:
 
 def read_plays(name: str, body: bytes, season: int) -> pd.DataFrame:
     columns = dict.fromkeys(plays.RELEASE_COLUMNS, NUMBER) | {"type_text": TEXT}
-    return plays.plays_from_release(read_columns(name, body, columns), season)
+    try:
+        return plays.plays_from_release(read_columns(name, body, columns), season)
+    except SchemaErrors as error:
+        raise TipoffError(f"{name} holds impossible periods, clocks or scores, so nothing was stored.") from error

@@ -5,7 +5,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from tipoff.data.checks import SetAside, sound_games
+from tipoff.data.checks import SetAside, is_id, sound_games
 from tipoff.data.tables import GAMES, TEAMS
 from tipoff.leagues import League
 
@@ -85,7 +85,8 @@ def to_teams(rows: pd.DataFrame, league: League, season: int) -> pd.DataFrame:
         )
         for side, other in (SIDES, SIDES[::-1])
     ]
-    seen = pd.concat(sides).sort_values("date", kind="stable")
+    seen = pd.concat(sides, ignore_index=True).sort_values("date", kind="stable")
+    seen["conference_id"] = seen["conference_id"].where(is_id(seen["conference_id"], np.iinfo("int32").max))
     teams = seen.groupby("team_id").first()
     listed = teams["conference_id"].notna() if league.college else teams.index.to_series().isin(NBA_TEAM_IDS)
     against_members = seen["opponent"].map(listed).groupby(seen["team_id"]).sum()
