@@ -51,7 +51,7 @@ def learn_spellings(matches: pd.DataFrame) -> dict[str, str]:
     """
     day = ["country", "league", "date"]
     if (sizes := matches.groupby(day).size()).gt(MOST_IN_A_DAY).any():
-        country, league, date = sizes.index[sizes.argmax()]
+        country, league, date = sizes.index[int(sizes.argmax())]
         raise TipoffError(f"{country} {league} has more than {MOST_IN_A_DAY} matches on {date:%Y-%m-%d}.")
     rows = matches[[*CLUBS, *GOALS, *OPENING]].assign(day=matches.groupby(day).ngroup(), row=range(len(matches)))
     rows = rows.assign(odds=rows.groupby(OPENING).ngroup(), score=rows.groupby(GOALS).ngroup())

@@ -38,7 +38,7 @@ def log_loss(label: str, losses: pd.DataFrame) -> LogLoss:
 
 def mean_by_day(dates: np.ndarray, values: np.ndarray, longest_price: float = 2) -> Estimate:
     """The mean, with the same bootstrap interval as a return on unit stakes."""
-    return return_per_unit(np.unique(dates, return_inverse=True)[1], np.ones(len(values)), values, longest_price)
+    return return_per_unit(np.unique(dates, return_inverse=True)[1], np.ones(len(values)), values, float(longest_price))
 
 
 def edges(forecasts: pd.DataFrame) -> np.ndarray:
