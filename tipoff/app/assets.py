@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from flask import Blueprint, Response, abort, request
+from markupsafe import Markup
 
 from tipoff.app.published import per_forecast
 from tipoff.app.routes import page
@@ -43,8 +44,9 @@ def team_colours(forecast: Forecast) -> bytes:
 
 
 @per_forecast
-def colours_url(forecast: Forecast) -> str:
-    return f"/{forecast.league.code}/colours.css?v={version(team_colours(forecast))}"
+def colour_link(forecast: Forecast) -> Markup:
+    address = f"/{forecast.league.code}/colours.css?v={version(team_colours(forecast))}"
+    return Markup('<link rel="stylesheet" href="{}">').format(address)
 
 
 def send(content: bytes, media_type: str | None) -> Response:

@@ -1,10 +1,13 @@
 """What every response gets on its way out: security headers, cache headers and compression."""
 
-import gzip
-import zlib
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from flask import Response
+from isal import isal_zlib  # zlib's formats at several times its speed
+from werkzeug.http import parse_accept_header
 
 CONTENT_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; connect-src 'self'; "
@@ -14,7 +17,21 @@ PAGE_HEADERS = [("Content-Security-Policy", CONTENT_POLICY), ("X-Content-Type-Op
 API_HEADERS = [("Access-Control-Allow-Origin", "*"), ("X-Content-Type-Options", "nosniff")]
 CACHE_BRIEFLY = ("Cache-Control", "public, max-age=60")
 NEVER_CACHE = ("Cache-Control", "no-store")
+GZIP_FORMAT = 31
 SMALLEST_COMPRESSED = 1400  # bytes; anything less fits in one packet as it is
+
+
+class Complete(Response):
+    """A 200 whose body and headers are final, which spares it Werkzeug's checks for every other kind of response."""
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        start_response(self.status, self.headers.to_wsgi_list())
+        return self.iter_encoded()
+
+
+@lru_cache(maxsize=64)
+def takes_gzip(accept_encoding: str | None) -> bool:
+    return parse_accept_header(accept_encoding)["gzip"] > 0
 
 
 def deliver(app: WSGIApplication) -> WSGIApplication:
@@ -35,15 +52,15 @@ def deliver(app: WSGIApplication) -> WSGIApplication:
             headers["Vary"] = "Accept-Encoding"
         if method in ("GET", "HEAD") and status.startswith("200"):
             headers.setdefault(*CACHE_BRIEFLY)
-            headers["ETag"] = f'W/"{zlib.crc32(body):x}-{len(body):x}"'
+            headers["ETag"] = f'W/"{isal_zlib.crc32(body):x}-{len(body):x}"'
             if headers["ETag"][2:] in environ.get("HTTP_IF_NONE_MATCH", ""):
                 del headers["Content-Length"]
                 start_response("304 Not Modified", list(headers.items()))
                 return []
         else:
             headers.setdefault(*NEVER_CACHE)
-        if compressible and "gzip" in environ.get("HTTP_ACCEPT_ENCODING", ""):
-            body = gzip.compress(body, 4, mtime=0)
+        if compressible and takes_gzip(environ.get("HTTP_ACCEPT_ENCODING")):
+            body = isal_zlib.compress(body, 1, GZIP_FORMAT)
             headers.update({"Content-Encoding": "gzip", "Content-Length": str(len(body))})
         start_response(status, list(headers.items()))
         return [] if method == "HEAD" else [body]

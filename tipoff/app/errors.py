@@ -10,6 +10,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from tipoff.app.routes import encode
 from tipoff.app.templating import render
 from tipoff.errors import TipoffError
+from tipoff.leagues import LEAGUES
 
 
 class Problem(Struct):
@@ -39,6 +40,8 @@ def http_error(error: HTTPException) -> Response:
         detail = f"A request may be at most {(request.max_content_length or 0) / 1e6:g} MB."
     elif request.url_rule is None and error.code == 404:
         detail = "There is nothing at this address."
+        if request.path.startswith("/api/"):
+            detail += f" /api lists the routes, and the leagues are {', '.join(LEAGUES)}."
     response = problem(error.code or 500, detail, getattr(error.__cause__, "suggestions", ()))
     response.headers.extend(header for header in error.get_headers() if header[0] != "Content-Type")
     return response

@@ -57,9 +57,7 @@ class Games(Struct):
 class GamesQuery(Struct):
     date: Annotated[
         datetime.date | None,
-        Meta(
-            description=f"One day. Default: the next {UPCOMING_DAYS} days with games, and the last {RECENT_DAYS}."
-        ),
+        Meta(description=f"One day. Default: the next {UPCOMING_DAYS} days with games, and the last {RECENT_DAYS}."),
     ] = None
 
 

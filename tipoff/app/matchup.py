@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Iterator
+from functools import cache
 from typing import Annotated, NamedTuple
 from urllib.parse import urlencode
 
@@ -76,7 +77,7 @@ def matchup_api(forecast: Forecast, query: MatchupQuery) -> MatchupReport:
 class Corner(NamedTuple):
     """One team's share of the page, as HTML."""
 
-    label: str
+    picker: Markup
     badge: Markup
     rotation: Markup
     measures: list[str]  # its half of each row of the comparison
@@ -87,12 +88,17 @@ class Corner(NamedTuple):
 def corner(forecast: Forecast, team_id: int, first: bool) -> Corner:
     team, parts = forecast.team(team_id), fragment("matchup_parts.html")
     return Corner(
-        forecast.names.label(team_id),
+        parts.picker_half(forecast.league, forecast.names.label(team_id), first),
         parts.badge(forecast.league, team),
         parts.players(team, ()),
         [str(parts.half_row(placing, first)) for placing in placings(forecast, team).values()],
         parts.missing(team),
     )
+
+
+@cache
+def picker_end(site: Site) -> Markup:
+    return fragment("matchup_parts.html").picker_end(site)
 
 
 def corners(forecast: Forecast, matchup: Matchup) -> Iterator[Corner]:
@@ -154,7 +160,8 @@ def matchup_page(forecast: Forecast, query: MatchupForm) -> str | tuple[str, int
         query=query,
         game=matchup,
         before=forecast.matchup(a, b, query.site, (), query.date) if matchup.without else None,
-        bets=bets,
+        bets=fragment("matchup_parts.html").priced(matchup, bets) if bets else "",
+        picker_end=picker_end(matchup.site),
         tones=tones,
         left=left,
         right=right,

@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 from flask import Blueprint, Flask, current_app
+from markupsafe import Markup, escape
 from werkzeug.routing import IntegerConverter, Rule
 
 from tipoff.app.errors import Problem
@@ -111,6 +112,10 @@ def type_name(schema: Json) -> str:
     return schema.get("format") or schema.get("type", "any")
 
 
+def with_code(text: str) -> Markup:
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+
+
 @api(blueprint, "/openapi.json")
 def openapi() -> Json:
     """This API as an OpenAPI 3.1 document."""
@@ -119,4 +124,5 @@ def openapi() -> Json:
 
 @page(blueprint, "/api")
 def reference() -> str:
-    return render("api.html", spec=document(current_app), type_name=type_name, twin="/api/v1/openapi.json")
+    spec = document(current_app)
+    return render("api.html", spec=spec, type_name=type_name, with_code=with_code, twin="/api/v1/openapi.json")

@@ -15,6 +15,8 @@ from tipoff.bracket.field_file import with_field_file
 from tipoff.errors import TipoffError
 from tipoff.forecast.files import bundled_path, forecast_path, read_dictionary
 from tipoff.forecast.forecast import Forecast
+from tipoff.forecast.format import Game
+from tipoff.forecast.record import Graded
 
 CHECK_SECONDS = 1.0
 MOST_REMEMBERED = 1024  # answers of one function, for one forecast
@@ -54,6 +56,12 @@ class Shelf:
         forecast = Forecast(read_dictionary(path))
         if path.name != bundled_path(forecast.league.code).name:
             raise TipoffError(f"{path} holds the {forecast.league.code} forecast.")
+        dictionary = forecast.dictionary
+        games: list[Game | Graded] = [*dictionary.games, *dictionary.record.recent]
+        named = {team for game in games for team in (game.home_id, game.away_id)}
+        named.update(entrant.team_id for entrant in (dictionary.field.entrants if dictionary.field else ()))
+        if strangers := named - {team.id for team in forecast.teams}:
+            raise TipoffError(f"{path} refers to team {min(strangers)}, which it does not rate.")
         return with_field_file(forecast, self.fields.get(forecast.league.code))
 
     def _refresh(self, name: str, held: Held, load: Callable[[Path], Any]) -> None:
@@ -67,7 +75,7 @@ class Shelf:
             return
         try:
             held.content, held.unreadable = load(path), False
-        except (TipoffError, OSError) as error:
+        except Exception as error:  # whatever is wrong with a new file, the old one is still good
             log.warning("Not using the new %s forecast: %s", name, error)
             held.unreadable = True
             if held.content is None and path != bundled_path(name) and bundled_path(name).exists():

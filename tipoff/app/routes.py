@@ -7,19 +7,31 @@ has those parameters, each annotated with a Struct.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar, get_type_hints
+from inspect import get_annotations
+from typing import Any, TypeVar
 from urllib.parse import unquote_plus
 
 import msgspec
 from flask import Blueprint, Response, request
 from msgspec import Struct, inspect
 from werkzeug.routing import BaseConverter
+from werkzeug.utils import get_content_type
 
+from tipoff.app.delivery import Complete
 from tipoff.app.published import current_forecast
 from tipoff.errors import TipoffError
 from tipoff.leagues import COLLEGE_LEAGUES, LEAGUES
 
 MAX_PARAMETERS = 400
+PLAIN_WORDS = {
+    "Object missing required field": "Missing",
+    "Invalid RFC3339 encoded date": "Expected a date written as YYYY-MM-DD",
+    " | null": "",
+    "Expected float": "Expected a number",
+    "Expected int": "Expected a whole number",
+    "Expected str": "Expected text",
+    "got str": "got text",
+}
 View = TypeVar("View", bound=Callable[..., Any])
 encode = msgspec.json.Encoder().encode
 
@@ -47,11 +59,19 @@ class Operation:
     example: str | None
 
 
+def plain_type(kind: inspect.Type) -> inspect.Type:
+    """A field's type, without its description and without `| None`."""
+    if isinstance(kind, inspect.UnionType):
+        return plain_type(kind.types[0])
+    return plain_type(kind.type) if isinstance(kind, inspect.Metadata) else kind
+
+
 def query_reader(shape: type[Struct]) -> Callable[[str], Struct]:
     """Reads a query string into `shape`. An empty value counts as absent, since that is how forms send a blank."""
     fields = inspect.type_info(shape).fields  # type: ignore[attr-defined]
-    kinds = {field.encode_name: getattr(field.type, "type", field.type) for field in fields}
+    kinds = {field.encode_name: plain_type(field.type) for field in fields}
     lists = {name for name, kind in kinds.items() if isinstance(kind, inspect.CollectionType)}
+    numbers = {f.encode_name: f.name for f in fields if isinstance(kinds[f.encode_name], inspect.FloatType)}
 
     def read(text: str) -> Struct:
         pairs = text.split("&")
@@ -60,7 +80,8 @@ def query_reader(shape: type[Struct]) -> Callable[[str], Struct]:
         values: dict[str, Any] = {}
         for pair in pairs:
             name, _, value = pair.partition("=")
-            if name in kinds and (value := unquote_plus(value).strip()):
+            value = unquote_plus(value) if "%" in value else value.replace("+", " ")
+            if name in kinds and (value := value.strip()):
                 if name in lists:
                     values.setdefault(name, []).append(value)
                 else:
@@ -68,30 +89,35 @@ def query_reader(shape: type[Struct]) -> Callable[[str], Struct]:
         try:
             query = msgspec.convert(values, shape, strict=False)
         except msgspec.ValidationError as error:
-            raise invalid("parameter", error) from error
-        for value in msgspec.structs.astuple(query):
-            if type(value) is float and not math.isfinite(value):
-                raise TipoffError(f"Invalid parameter: {value} is not a number.")
+            raise invalid("parameter", error, kinds) from error
+        for name in values.keys() & numbers.keys():
+            if not math.isfinite(getattr(query, numbers[name]) or 0):
+                raise TipoffError(f"Invalid parameter {name}: Expected a finite number.")
         return query
 
     return read
 
 
-def invalid(what: str, error: Exception) -> TipoffError:
-    cause, _, place = str(error).partition(" - at `$.")
-    cause = cause.replace("Object missing required field", "Missing").replace("`", "")
-    return TipoffError(f"Invalid {what}{' ' + place.rstrip('`') if place else ''}: {cause}.")
+def invalid(what: str, error: Exception, kinds: dict[str, inspect.Type]) -> TipoffError:
+    """msgspec's complaint, in plainer words."""
+    cause, _, place = str(error).removesuffix("`").partition(" - at `$.")
+    cause = cause.replace("`", "")
+    for jargon, words in PLAIN_WORDS.items():
+        cause = cause.replace(jargon, words)
+    if isinstance(kind := kinds.get(place), inspect.LiteralType):
+        cause = f"Expected one of {', '.join(map(str, kind.values))}"
+    return TipoffError(f"Invalid {what}{' ' + place if place else ''}: {cause}.")
 
 
 def read_body(shape: type[Struct]) -> Struct:
     try:
         return msgspec.json.decode(request.get_data() or b"{}", type=shape)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise invalid("JSON body", error) from error
+        raise invalid("JSON body", error, {}) from error
 
 
 def with_inputs(view: Callable[..., Any]) -> Callable[..., Any]:
-    hints = get_type_hints(view)
+    hints = get_annotations(view, eval_str=True)
     read_query = query_reader(hints["query"]) if "query" in hints else None
     body = hints.get("body")
 
@@ -121,14 +147,14 @@ def api(
     """
 
     def register(view: View) -> View:
-        hints = get_type_hints(view, include_extras=True)
-        call = with_inputs(view)
+        hints = get_annotations(view, eval_str=True)
+        call, content_type = with_inputs(view), get_content_type(media_type, "utf-8")
 
         def answer(**arguments: Any) -> Response:
             reply = call(**arguments)
             if isinstance(reply, Response):
                 return reply
-            return Response(reply if isinstance(reply, str | bytes) else encode(reply), mimetype=media_type)
+            return Complete(reply if isinstance(reply, (str, bytes)) else encode(reply), content_type=content_type)
 
         verb = method or ("POST" if "body" in hints else "GET")
         answer.operation = Operation(  # type: ignore[attr-defined]
@@ -144,7 +170,13 @@ def page(blueprint: Blueprint, rule: str, methods: tuple[str, ...] = ("GET",)) -
     """An HTML page. Its JSON twin is /api/v1 plus the same path and query, unless it renders with another `twin`."""
 
     def register(view: View) -> View:
-        blueprint.add_url_rule(rule, view.__name__, with_inputs(view), methods=methods)
+        call = with_inputs(view)
+
+        def answer(**arguments: Any) -> Any:
+            reply = call(**arguments)
+            return Complete(reply, content_type="text/html; charset=utf-8") if isinstance(reply, str) else reply
+
+        blueprint.add_url_rule(rule, view.__name__, answer, methods=methods)
         return view
 
     return register

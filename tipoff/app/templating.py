@@ -1,10 +1,16 @@
 """Rendering pages: the navigation, and the filters that write numbers and dates one way everywhere."""
 
+import datetime
+from collections.abc import MutableMapping
+from functools import cache, lru_cache
 from typing import Any
 
 from flask import Flask, current_app, request
+from flask.templating import Environment
 from jinja2 import StrictUndefined
+from markupsafe import Markup
 
+from tipoff.app.assets import colour_link, static_url
 from tipoff.charts import labels
 from tipoff.charts.colours import team_tone
 from tipoff.forecast.age import age
@@ -23,25 +29,60 @@ def fragment(template: str) -> Any:
     return current_app.jinja_env.get_template(template).module
 
 
+@lru_cache(maxsize=256)
+def masthead(place: str, section: str) -> Markup:
+    return fragment("frame.html").masthead(place, section)
+
+
+@lru_cache(maxsize=64)
+def dateline(as_of: datetime.date, old: str | None, place: str) -> Markup:
+    return fragment("frame.html").dateline(as_of, old, place)
+
+
+@cache
+def script(name: str) -> Markup:
+    return Markup('<script type="module" src="{}"></script>').format(static_url(name))
+
+
+@cache
+def common_links() -> Markup:
+    return fragment("frame.html").common_links()
+
+
 def render(template: str, **context: Any) -> str:
     """Render a page that extends base.html. Pass `forecast`, or `as_of` for a page that has none."""
     path, query = request.path, request.query_string.decode(errors="replace")
     place, _, rest = path[1:].partition("/")
-    forecast = context.setdefault("forecast", None)
-    context.setdefault("as_of", forecast.as_of if forecast else None)
-    context.setdefault("twin", f"/api/v1{path}?{query}" if query else f"/api/v1{path}")
+    forecast = context.get("forecast")
     league = forecast.league if forecast else LEAGUES.get(place)
-    frame = {"place": place, "section": rest.partition("/")[0], "league": league}
-    return current_app.jinja_env.get_template(template).render({**frame, **context})
+    as_of = context.get("as_of", forecast.as_of if forecast else None)
+    frame = {
+        "forecast": None,
+        "league": league,
+        "as_of": as_of,
+        "twin": f"/api/v1{path}?{query}" if query else f"/api/v1{path}",
+        "common_links": common_links(),
+        "colour_link": colour_link(forecast) if forecast else "",
+        "masthead": masthead(place, rest.partition("/")[0]),
+        "dateline": dateline(as_of, age(as_of), league.code if league else place) if as_of else "",
+    }
+    return current_app.jinja_env.get_template(template).render(frame | context)
+
+
+class FlatGlobals(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Jinja's own is a ChainMap, which it walks slowly at every render and import."""
+        return {**self.globals, **(d or {})}
 
 
 def install(app: Flask) -> None:
-    from tipoff.app.assets import colours_url, static_url
-
+    app.jinja_environment = FlatGlobals
     environment = app.jinja_env
     environment.undefined = StrictUndefined
     environment.trim_blocks = environment.lstrip_blocks = True
-    environment.globals.update(static=static_url, colours_url=colours_url, LEAGUES=LEAGUES, SECTIONS=SECTIONS)
+    environment.globals.update(
+        static=static_url, script=script, colour_link_of=colour_link, LEAGUES=LEAGUES, SECTIONS=SECTIONS
+    )
     environment.filters.update(
         percent=labels.percent, signed=labels.signed, number=labels.number, day=labels.day, ordinal=labels.ordinal,
         heat=labels.heat, tone=team_tone, age=age, season=labels.season,

@@ -11,6 +11,22 @@ from gunicorn.workers.ggevent import GeventWorker
 from tipoff.app.server import MOST_CONNECTIONS, REQUEST_SECONDS
 
 
+class OneSend:
+    """A socket that sends a reply's headers and body together. A second packet costs more than a forecast does."""
+
+    def __init__(self, client: Any) -> None:
+        self.client = client
+        self.waiting: list[bytes] = []
+        self.sendall = self.waiting.append
+
+    def flush(self) -> None:
+        if self.waiting:
+            self.client.sendall(b"".join(self.waiting))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.client, name)
+
+
 class Worker(GeventWorker):
     def run(self) -> None:
         allowed, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -19,9 +35,13 @@ class Worker(GeventWorker):
         gc.freeze()  # collections then pass over the imported code, and pause for less
         super().run()
 
-    def handle_request(self, *request: Any) -> Any:
-        # Gunicorn takes StopIteration to mean that the connection is finished with.
-        with gevent.Timeout(REQUEST_SECONDS, StopIteration):
-            handled = super().handle_request(*request)
-        gevent.sleep(0)  # or a client that always has its next request ready would keep the worker to itself
-        return handled
+    def handle_request(self, listener: Any, request: Any, client: Any, address: Any) -> None:
+        with gevent.Timeout(REQUEST_SECONDS, False):
+            outgoing = OneSend(client)
+            try:
+                super().handle_request(listener, request, outgoing, address)
+            finally:
+                outgoing.flush()
+            gevent.sleep(0)  # or a client that always has its next request ready would keep the worker to itself
+            return
+        raise StopIteration  # out of time: this is how gunicorn is told to close a connection

@@ -11,6 +11,7 @@ Colour = tuple[float, ...]
 LIGHT_PAGE, DARK_PAGE = "f1efe9", "20242b"  # the surface of least contrast in each theme
 TEXT_CONTRAST = 4.5
 NO_COLOUR = "59616c"
+GREY_SPREAD = 0.2  # a colour whose channels are closer than this is itself nearly grey
 CLASH_DISTANCE = 0.33  # in the unit RGB cube; nearer than this, two fills read as one
 
 
@@ -69,8 +70,8 @@ def rival_tones(a: Coloured | str, b: Coloured | str) -> tuple[str, str]:
     first, second = team_tone(a), team_tone(b)
     if min(map(math.dist, _shades(first), _shades(second))) >= CLASH_DISTANCE:
         return first, second
-    red, _, blue = _shades(first)[0]
-    return first, "second" if red > blue else "accent"
+    shade = _shades(first)[0]
+    return first, "grey" if max(shade) - min(shade) > GREY_SPREAD else "accent"
 
 
 def team_rules(colours: Iterable[str]) -> str:

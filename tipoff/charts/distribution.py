@@ -7,9 +7,23 @@ from tipoff.charts.frame import Chart
 
 REACH = 3.2  # standard deviations drawn on each side
 PEAK = 12  # percent of the height, left above the curve for its label
-CURVE = " ".join(
-    f"{left},{100 - (100 - PEAK) * math.exp(-(((left - 50) / 50 * REACH) ** 2) / 2):.1f}" for left in range(101)
-)
+STEP = 10  # percent of the width, for each piece of the curve
+
+
+def bell(left: float) -> tuple[float, float]:
+    """The curve's distance from the top, and its slope."""
+    deviations = (left - 50) / 50 * REACH
+    height = (100 - PEAK) * math.exp(-(deviations**2) / 2)
+    return 100 - height, height * deviations * REACH / 50
+
+
+def bell_piece(end: int) -> str:
+    top, slope = bell(end)
+    return f"S{end - STEP / 3:.1f} {top - slope * STEP / 3:.1f} {end} {top:.1f}"
+
+
+# It closes outside the box, so that only the curve itself shows an outline.
+CURVE = f"M-1 110V{bell(0)[0]:.1f}H0{''.join(map(bell_piece, range(STEP, 101, STEP)))}H101V110"
 
 
 def distribution_chart(
@@ -23,8 +37,7 @@ def distribution_chart(
     halves = "".join(
         f'<svg class="window {escape(tone)}" x="{left:.2f}%" width="{width:.2f}%" '
         f'viewBox="{left:.2f} 0 {width:.2f} 100" preserveAspectRatio="none">'
-        f'<polygon class="area" points="0,100 {CURVE} 100,100"/>'
-        f'<polyline class="line" points="{CURVE}"/></svg>'
+        f'<path class="line filled" d="{CURVE}"/></svg>'
         for tone, left, width in ((tones[0], 0, split), (tones[1], split, 100 - split))
     )
     ticks = "".join(

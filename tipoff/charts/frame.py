@@ -61,7 +61,7 @@ class Scale:
         values = list(values)
         numbers = [found for found in map(as_number, values) if math.isfinite(found)] or [0.0]
         low, high = min(numbers), max(numbers)
-        room = (high - low) * padding if high > low else 1.0
+        room = (high - low) * padding if high - low > 1e-6 else 1.0
         self.low = low - room if axis.low is None else axis.low
         self.high = high + room if axis.high is None else axis.high
         if self.high <= self.low:

@@ -12,9 +12,9 @@ def percent(chance: float | None, digits: int = 0) -> str:
     if chance is None:
         return BLANK
     step = 10.0**-digits
-    if 0 < 100 * chance < step / 2:
+    if 0 < 100 * chance <= step / 2:
         return f"<{step:.{digits}f}%"
-    if 0 < 100 * (1 - chance) <= step / 2:
+    if 100 - step / 2 <= 100 * chance < 100:
         return f">{100 - step:.{digits}f}%"
     return f"{100 * chance:.{digits}f}%"
 

@@ -8,7 +8,7 @@ function valueOf(cell) {
   return text && !Number.isNaN(number) ? number : text;
 }
 
-function sort(table, heading, order) {
+export function sort(table, heading, order) {
   for (const other of table.tHead.querySelectorAll("[aria-sort]")) other.removeAttribute("aria-sort");
   heading.setAttribute("aria-sort", order);
   const rows = [...table.tBodies[0].rows].map((row) => [valueOf(row.cells[heading.cellIndex]), row]);
@@ -22,7 +22,7 @@ function sort(table, heading, order) {
 
 for (const table of document.querySelectorAll("table[data-sortable]")) {
   for (const heading of table.tHead.querySelectorAll("[data-sort]")) {
-    const name = heading.textContent.trim().toLowerCase().replace(/\W+/g, "-");
+    const name = (heading.querySelector(".wide-only") ?? heading).textContent.trim().toLowerCase().replace(/\W+/g, "-");
     const button = document.createElement("button");
     button.type = "button";
     button.append(...heading.childNodes);

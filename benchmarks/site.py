@@ -1,0 +1,215 @@
+"""The server under load, on loopback: `python -m benchmarks.site [throughput|latency|footprint]` (Linux, wrk)."""
+
+import datetime
+import json
+import os
+import random
+import re
+import socket
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import urllib.error
+import urllib.request
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import count, cycle
+from pathlib import Path
+from urllib.parse import urlencode
+
+from msgspec.structs import replace
+
+import tipoff
+from benchmarks.timing import Bench
+from tests.app.made_up_site import filled
+from tests.made_up import made_up_dictionary, publish_into
+from tipoff.app.factory import create_app
+
+ROUNDS, ROUND_SECONDS = 5, 2
+LATENCY_SECONDS = 15
+SLOW_CLIENTS = 500
+PAGES = ["", "matchup", "teams", "teams/150", "games", "bracket", "pool", "record"]
+# A bare Flask application, with none of Tipoff's headers, under the same server settings.
+EMPTY_SERVER = """
+from tipoff.app import server
+
+def build():
+    from flask import Flask
+    app = Flask("empty")
+    app.add_url_rule("/empty", "empty", lambda: "")
+    return app
+
+listener = server.listen("127.0.0.1", 0)
+print(f"http://127.0.0.1:{listener.getsockname()[1]}/", flush=True)
+server.run(build, listener, 1)
+"""
+WRK_SCRIPT = """
+local requests, at = {}, 0
+function init(arguments)
+  for path in io.lines(arguments[1]) do requests[#requests + 1] = wrk.format("GET", path) end
+end
+function request() at = at % #requests + 1; return requests[at] end
+function done(summary, latency)
+  local e = summary.errors
+  print(string.format('{"rate": %f, "requests": %d, "p99_ms": %f, "max_ms": %f, "failed": %d}',
+    summary.requests / summary.duration * 1e6, summary.requests, latency:percentile(99) / 1e3, latency.max / 1e3,
+    e.connect + e.read + e.write + e.status + e.timeout))
+end
+"""
+
+
+@contextmanager
+def running(*arguments: object) -> Iterator[tuple[str, int]]:
+    """A server's address and process id."""
+    with subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield re.findall(r"http://[\d.:]+", process.stdout.readline())[0], process.pid
+        finally:
+            process.terminate()
+
+
+def serving(home: Path, workers: int):
+    return running("-m", "tipoff", "--home", home, "serve", "--port", 0, "--workers", workers)
+
+
+def fetch(url: str, body: dict | None = None) -> tuple[int, bytes]:
+    headers = {"Accept-Encoding": "gzip", "Content-Type": "application/json"}
+    try:
+        with urllib.request.urlopen(urllib.request.Request(url, body and json.dumps(body).encode(), headers)) as reply:
+            return reply.status, reply.read()
+    except urllib.error.HTTPError as error:
+        return error.code, error.read()
+
+
+def random_pairs(path: str, home: Path, pairs: int = 40_000) -> list[str]:
+    forecast, chance = tipoff.load("mbb", home), random.Random(0)
+    names = [forecast.names.label(team.id) for team in forecast.teams]
+    return [f"{path}?{urlencode(dict(zip('ab', chance.sample(names, 2), strict=True)))}" for _ in range(pairs)]
+
+
+def wrk(url: str, paths: list[str], seconds: int, compressed: bool = True) -> dict[str, float]:
+    with tempfile.TemporaryDirectory() as folder:
+        script, listed = Path(folder, "script.lua"), Path(folder, "paths")
+        script.write_text(WRK_SCRIPT)
+        listed.write_text("\n".join(random.sample(paths, len(paths))))
+        header = ["-H", "Accept-Encoding: gzip"] if compressed else []
+        line = ["wrk", "-t1", "-c16", f"-d{seconds}s", *header, "-s", script, url, "--", listed]
+        return json.loads(subprocess.run(line, check=True, capture_output=True).stdout.splitlines()[-1])
+
+
+def throughput(home: Path) -> None:
+    with running("-c", EMPTY_SERVER) as (empty, _), serving(home, 1) as (url, _):
+        pages = random_pairs("/mbb/matchup", home)
+        loads = {
+            "empty Flask route": (empty, ["/empty"], True),
+            "matchup API": (url, random_pairs("/api/v1/mbb/matchup", home), True),
+            "matchup page, gzipped": (url, pages, True),
+            "matchup page, plain": (url, pages, False),
+        }
+        rates: dict[str, list[float]] = {name: [] for name in loads}
+        for _ in range(1 + ROUNDS):  # in turns, so that a busy moment falls on all alike; the first only warms up
+            for name, (address, paths, compressed) in loads.items():
+                found = wrk(address, paths, ROUND_SECONDS, compressed)
+                assert not found["failed"], (name, found)
+                rates[name].append(found["rate"])
+    for name, found_rates in rates.items():
+        shares = [rate / base for rate, base in zip(found_rates[1:], rates["empty Flask route"][1:], strict=True)]
+        print(
+            f"{name:24} {statistics.median(found_rates[1:]):7,.0f} a second, {statistics.median(shares):4.0%} of empty "
+            f"({min(shares):.0%} to {max(shares):.0%})"
+        )
+
+
+@contextmanager
+def repeating(job: Callable[[], object], pause: float) -> Iterator[None]:
+    stop = threading.Event()
+
+    def repeat() -> None:
+        while not stop.wait(pause):
+            job()
+
+    thread = threading.Thread(target=repeat)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+
+
+def latency(home: Path) -> None:
+    dictionary, paths = tipoff.load("mbb", home).dictionary, random_pairs("/api/v1/mbb/matchup", home)
+    sizes, days, optimized = count(100), count(1), Counter()
+    with serving(home, 2) as (url, _), ExitStack() as during:
+        wrk(url, paths, 1)
+
+        def optimize() -> None:  # a new size each time, so that no answer is remembered
+            optimized[fetch(f"{url}/api/v1/mbb/pool", {"size": next(sizes)})[0]] += 1
+
+        def swap() -> None:
+            publish_into(home, replace(dictionary, as_of=dictionary.as_of + datetime.timedelta(next(days))))
+
+        address = ("127.0.0.1", int(url.rpartition(":")[2]))
+        unfinished = cycle(
+            [b"", b"GET / HTTP/1.1\r\n", b"POST /api/v1/mbb/pool HTTP/1.1\r\nHost: x\r\nContent-Length: 99\r\n\r\n{"]
+        )
+        for _ in range(SLOW_CLIENTS):
+            during.enter_context(socket.create_connection(address)).sendall(next(unfinished))
+        for job, pause in ((optimize, 0.1), (optimize, 0.1), (swap, 5.0)):
+            during.enter_context(repeating(job, pause))
+        found = wrk(url, paths, LATENCY_SECONDS)
+        swapped = datetime.date.fromisoformat(json.loads(fetch(url + paths[0])[1])["as_of"]) - dictionary.as_of
+    print(
+        f"{found['requests']:,} look-ups: p99 {found['p99_ms']:.1f} ms, slowest {found['max_ms']:.0f} ms, "
+        f"{found['failed']} failed, during {swapped.days} forecast swaps, {SLOW_CLIENTS} slow clients "
+        f"and optimizer replies by status {dict(optimized)}"
+    )
+
+
+def footprint(home: Path) -> None:
+    starts = []
+    for _ in range(5):
+        began = time.perf_counter()
+        with serving(home, os.cpu_count() or 1) as (url, _):
+            assert fetch(url)[0] == 200
+            starts.append(time.perf_counter() - began)
+    print(f"From the command to the front page: {statistics.median(starts):.2f} s")
+    with serving(home, 1) as (url, pid):
+        paths = [f"/{league}/{page}" for league in ("mbb", "wbb") for page in PAGES]
+        replies = {path: fetch(url + path) for path in [*paths, "/nba/", "/nba/live", "/soccer", "/api"]}
+        assert all(status == 200 for status, _ in replies.values()), {path: r[0] for path, r in replies.items()}
+        largest = max(replies, key=lambda path: len(replies[path][1]))
+        print(f"Largest page: {largest}, {len(replies[largest][1]) / 1000:.0f} KB on the wire")
+        wrk(url, random_pairs("/mbb/matchup", home), 3)
+        worker = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()[0]
+        peak = int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{worker}/status").read_text())[0])
+        print(f"A worker's peak memory, with every forecast loaded: {peak / 1000:.0f} MB")
+
+
+def measure(bench: Bench) -> None:
+    # The pairs grow as the square of the teams, so ten times the forecast is about three times the teams.
+    clients = [
+        create_app(publish_into(bench.scratch / f"site-{teams}", filled(made_up_dictionary(count=teams)))).test_client()
+        for teams in (365, 1154)
+    ]
+    pair = "matchup?a=Alder+Bay&b=Birch+Bay"
+    shared = [pair, f"{pair}&without=100&spread=-3&total=140", "teams", "teams/7", "games", "record"]
+    paths = [f"/mbb/{path}" for path in ["", *shared]] + ["/api", "/healthz"]
+    paths += [f"/api/v1/mbb/{path}" for path in [*shared, "overview", "search?q=al"]] + ["/api/v1/openapi.json"]
+    for path in paths:
+        usual, tenfold = (
+            lambda client=client, path=path: client.get(path, headers={"Accept-Encoding": "gzip"}) for client in clients
+        )
+        assert usual().status_code == tenfold().status_code == 200, path
+        bench.time("API" if path.startswith("/api/") else "page", path, usual, tenfold, "pairs")
+
+
+if __name__ == "__main__":
+    parts = {"throughput": throughput, "latency": latency, "footprint": footprint}
+    for part in sys.argv[1:] or parts:
+        with tempfile.TemporaryDirectory() as empty_home:  # so the bundled forecasts are served
+            parts[part](Path(empty_home))
