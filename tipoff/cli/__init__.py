@@ -36,8 +36,8 @@ SECTIONS = {
 }
 COMMANDS = {name: entry for section in SECTIONS.values() for name, entry in section.items()}
 TRAINING_PACKAGES = {
-    "bs4", "filelock", "keras", "optuna", "pandas", "pandera", "pyarrow", "requests", "rich", "scipy", "sklearn",
-    "tensorflow", "threadpoolctl", "urllib3",
+    "dateutil", "filelock", "keras", "optuna", "pandas", "pandera", "pyarrow", "requests", "rich", "scipy", "sklearn",
+    "tenacity", "tensorflow", "threadpoolctl", "urllib3",
 }  # fmt: skip
 
 

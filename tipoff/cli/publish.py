@@ -1,0 +1,29 @@
+"""`tipoff publish`."""
+
+from datetime import date
+from pathlib import Path
+
+import click
+
+from tipoff.cli.options import as_of_option, league_option
+
+
+@click.command("publish")
+@league_option
+@as_of_option
+@click.pass_obj
+def publish_command(home: Path, league: str, as_of: date | None) -> None:
+    """Train the model on the stored games, then predict every pair of teams.
+
+    A running server picks the new forecast up by itself.
+    """
+    from tipoff.data.store import Store
+    from tipoff.forecast.files import published_path
+    from tipoff.jobs.publish import publish
+
+    published = publish(Store(home, league), as_of)
+    click.echo(
+        f"Published the {published.season} {league} forecast as of {published.as_of}: {len(published.teams)} teams, "
+        f"{len(published.pairs.margin):,} pairs, {len(published.games):,} games to come."
+    )
+    click.echo(published_path(home, league))

@@ -1,0 +1,120 @@
+"""Each team as the dictionary shows it: ratings, rotation and results."""
+
+import numpy as np
+import pandas as pd
+
+from tipoff.data.conferences import conference_name
+from tipoff.forecast.format import Player, Result, Team
+from tipoff.model.features import pace_factor
+from tipoff.model.forecaster import Forecaster
+from tipoff.model.pairings import Pairings
+from tipoff.model.statistics import SHOOTING_AND_BALL_CONTROL, STATISTICS
+from tipoff.model.timeline import Timeline
+
+ROTATION_SHARE = 0.15  # of a game, when the player plays
+NO_COLOR = "6b7280"
+
+
+def against_average(timeline: Timeline, steps: np.ndarray, teams: np.ndarray, at_home: float = 0) -> Pairings:
+    average = {name: values.mean(axis=1)[steps] for name, values in timeline.mornings.items()}
+    return Pairings.unscheduled(timeline.teams_at(steps, teams), average, at_home)
+
+
+def rotations(timeline: Timeline, model: Forecaster, pace: np.ndarray) -> dict[int, list[Player]]:
+    rosters, places = timeline.rosters, timeline.places
+    lines = rosters.lines.assign(rebounds=rosters.lines[["offensive_rebounds", "defensive_rebounds"]].sum(axis=1))
+    by_place = lines.groupby(rosters.line_place)
+    table = by_place[["minutes", "points", "rebounds", "assists"]].mean().astype(float).fillna(0).round(1)
+    worth, total_worth = model.player_worth(places["worth"], pace[rosters.team])
+    table = table.assign(
+        id=by_place["player_id"].last(),
+        name=by_place["name"].last(),
+        games=by_place.size(),
+        worth=worth.round(2),
+        total_worth=total_worth.round(2),
+        chance=places["chance"].round(2),
+        missed=rosters.missed,
+    )
+    share = np.maximum(places["usual"], table["minutes"] / timeline.season.league.minutes)
+    players: dict[int, list[Player]] = {}
+    listed = table.assign(team=rosters.team)[(share >= ROTATION_SHARE) & rosters.active]
+    for row in listed.sort_values("minutes", ascending=False, kind="stable").to_dict("records"):
+        players.setdefault(row.pop("team"), []).append(Player(**{str(name): value for name, value in row.items()}))
+    return players
+
+
+def results(timeline: Timeline, model: Forecaster, names: pd.Series) -> dict[int, list[Result]]:
+    season = timeline.season
+    games = season.games
+    steps = season.steps_before(games["date"])
+    expected = np.full(len(games), np.nan)
+    expected[season.rated] = model.predict(timeline.pairings(games, steps))["margin"]
+    sides = [
+        pd.DataFrame(
+            {
+                "team": games[own],
+                "date": games["date"].dt.date,
+                "opponent_id": games[f"{other}_id"],
+                "opponent": games[f"{other}_id"].map(names).replace("", None).fillna("Unnamed team"),
+                "site": np.where(games["neutral"], "neutral", own),
+                "scored": games[f"{own}_score"],
+                "allowed": games[f"{other}_score"],
+                "expected": pd.Series(sign * expected.round(1), dtype=object).where(season.rated, None),
+                "rating": model.neutral_margin(against_average(timeline, steps + 1, games[own].to_numpy())).round(1),
+            }
+        )
+        for own, other, sign in (("home", "away", 1), ("away", "home", -1))
+    ]
+    by_team: dict[int, list[Result]] = {}
+    for team, *result in pd.concat(sides).sort_index(kind="stable").to_dict("split")["data"]:
+        by_team.setdefault(team, []).append(Result(*result))
+    return by_team
+
+
+def team_profiles(timeline: Timeline, model: Forecaster, names: pd.Series) -> list[Team]:
+    """`names` is by id, and covers opponents who are not members."""
+    season = timeline.season
+    everyone = np.arange(len(season.teams))
+    today = against_average(timeline, np.full(len(everyone), -1), everyone, at_home=1)
+    rating, home_edge = model.neutral_margin(today), model.home_edge(today)
+    preseason = model.neutral_margin(against_average(timeline, np.zeros_like(everyone), everyone))
+    rank = np.argsort(np.argsort(-rating, kind="stable")) + 1
+    pace = 100 * pace_factor(today)[:, 0].astype(float)
+    lineup = today.gap("lineup") @ model.margin["lineup"] * pace / 100
+    level, edge = today.both("level").astype(float), today.gap("edge").astype(float)
+    # Offence and defence are spread to match the rating, which draws on more than efficiency.
+    edge[:, 0] = (rating - lineup) * 100 / pace
+    own, allowed = (level + edge) / 2, (level - edge) / 2
+    players, played = rotations(timeline, model, pace), results(timeline, model, names)
+
+    def profile(row: int, team: dict) -> Team:
+        wins = sum(result.scored > result.allowed for result in played.get(row, []))
+        rates = {name: STATISTICS.index(name) for name in SHOOTING_AND_BALL_CONTROL}
+        return Team(
+            id=team["team_id"],
+            name=team["name"],
+            mascot=team["mascot"],
+            short_name=team["short_name"],
+            abbreviation=team["abbreviation"],
+            color=team["color"] or NO_COLOR,
+            conference_id=team["conference_id"],
+            conference=conference_name(season.league.code, team["conference_id"]),
+            wins=wins,
+            losses=len(played.get(row, [])) - wins,
+            rank=int(rank[row]),
+            rating=round(float(rating[row]), 2),
+            offence=round(float(own[row, 0]), 2),
+            defence=round(float(allowed[row, 0]), 2),
+            pace=round(float(pace[row]), 1),
+            home_edge=round(float(home_edge[row]), 2),
+            lineup=round(float(lineup[row]), 2),
+            preseason_rating=round(float(preseason[row]), 1),
+            stats={
+                name: (round(float(own[row, column]), 3), round(float(allowed[row, column]), 3))
+                for name, column in rates.items()
+            },
+            rotation=players.get(row, []),
+            results=played.get(row, []),
+        )
+
+    return [profile(row, team) for row, team in enumerate(season.teams.to_dict("records"))]

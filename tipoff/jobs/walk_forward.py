@@ -1,0 +1,60 @@
+"""Forecasts of past games as they would have been made: by a model fitted on earlier seasons, from earlier days."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+from scipy.special import ndtr
+
+from tipoff.data.store import Store
+from tipoff.data.tables import GAMES
+from tipoff.errors import TipoffError
+from tipoff.leagues import find_league, selection_sunday
+from tipoff.model.completion import SOLVERS, complete_season
+from tipoff.model.forecaster import fit
+from tipoff.model.history import History, training_games
+from tipoff.model.settings import SETTINGS, Settings
+
+# `stack` leaves out the network and `teams-only` the player lines, to show what each adds.
+MODELS = ["default", "stack", "teams-only", *SOLVERS]
+FACTS = [
+    "game_id", "season", "date", "home_id", "away_id", "neutral", "postseason", "tournament", "home_score", "away_score",
+]  # fmt: skip
+
+
+def forecast_season(history: History, year: int, network: bool, tournament: bool) -> pd.DataFrame:
+    earlier = history.before(year + 1)[:-1]
+    if year not in history.seasons:
+        raise TipoffError(
+            f"The store has no played {history.store.league} games from {year}. Scrape that season first."
+        )
+    if not earlier:
+        raise TipoffError(f"{year} is the first stored season, so there is no earlier one to learn from.")
+    model = fit(training_games([past.played for past in earlier]), history.settings, network)
+    season = history.seasons[year]
+    # A bracket or Kaggle entry is filled before the later rounds' days and places are known.
+    return model.predict(season.frozen, scheduled=False) if tournament else model.predict(season.played)
+
+
+def walk_forward(
+    store: Store,
+    seasons: Iterable[int],
+    model: str = "default",
+    tournament: bool = False,
+    settings: Settings | None = None,
+) -> pd.DataFrame:
+    """A row for each played game between members. With `tournament`, those after Selection Sunday, frozen on it."""
+    if model not in MODELS:
+        raise TipoffError(f"There is no model {model!r}. The models are {', '.join(MODELS)}.")
+    if tournament and not find_league(store.league).college:
+        raise TipoffError("Only the college leagues have a tournament.")
+    seasons, player_lines = list(seasons), model != "teams-only"
+    history = History(store, settings or SETTINGS[store.league], player_lines and not settings, player_lines)
+    forecasts = pd.concat(
+        complete_season(store, year, model, frozen_on=selection_sunday(year) if tournament else None)
+        if model in SOLVERS
+        else forecast_season(history, year, model != "stack", tournament)
+        for year in seasons
+    )
+    games = store.read(GAMES, seasons)[FACTS].merge(forecasts, on="game_id")
+    games["p_home"] = ndtr(games["margin"] / games["margin_sd"])
+    return games.sort_values(["date", "game_id"], ignore_index=True)

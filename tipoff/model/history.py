@@ -1,0 +1,69 @@
+"""The stored seasons in order, each starting from the one before, with the finished ones cached."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from tipoff.data.store import Store
+from tipoff.leagues import selection_sunday
+from tipoff.model import cache
+from tipoff.model.pairings import Pairings
+from tipoff.model.season import Arrays, Season, read_season
+from tipoff.model.settings import Settings
+from tipoff.model.timeline import replay
+
+SIDES = ("a", "b", "game")
+
+
+@dataclass(frozen=True)
+class PastSeason:
+    played: Pairings  # each game as seen on its morning
+    frozen: Pairings  # the games after Selection Sunday, as seen on it
+    closing: Arrays
+    fingerprint: str  # of this season and all before it
+
+
+class History:
+    def __init__(self, store: Store, settings: Settings, cached: bool = True, player_lines: bool = True) -> None:
+        self.store, self.settings, self.cached, self.player_lines = store, settings, cached, player_lines
+        self.seasons: dict[int, PastSeason] = {}
+
+    def before(self, year: int) -> list[PastSeason]:
+        """Every stored season before `year` that has games between members."""
+        for earlier in self.store.seasons():
+            if max(self.seasons, default=0) < earlier < year:
+                season = read_season(self.store, earlier)
+                if not self.player_lines:
+                    season = replace(season, player_boxes=season.player_boxes[:0])
+                if season.rated.any():
+                    self.seasons[earlier] = self._next(season)
+        return [past for earlier, past in self.seasons.items() if earlier < year]
+
+    def _next(self, season: Season) -> PastSeason:
+        last = self.seasons[max(self.seasons)] if self.seasons else None
+        tables = season.teams, season.games, season.team_boxes, season.player_boxes
+        fingerprint = cache.fingerprint(last and last.fingerprint, self.settings, *tables)
+        path = self.store.home / "cache" / self.store.league / f"{season.year}.npz"
+        if self.cached and (groups := cache.load(path, fingerprint)):
+            played, frozen = (Pairings(*(groups[f"{kind}_{side}"] for side in SIDES)) for kind in ("played", "frozen"))
+            return PastSeason(played, frozen, groups["closing"], fingerprint)
+
+        timeline = replay(season, last.closing if last else {}, self.settings)
+        monday = pd.Timestamp(selection_sunday(season.year)) + pd.Timedelta(days=1)
+        frozen = timeline.pairings(season.games, season.steps_before(season.games["date"].clip(upper=monday)))
+        frozen = frozen.take((season.games["date"] >= monday).to_numpy()[season.rated])
+        past = PastSeason(timeline.played(), frozen, timeline.closing, fingerprint)
+        if self.cached:
+            kinds = {"played": past.played, "frozen": past.frozen}
+            groups = {f"{kind}_{side}": getattr(rows, side) for kind, rows in kinds.items() for side in SIDES}
+            cache.save(path, fingerprint, groups | {"closing": past.closing})
+        return past
+
+
+def training_games(seasons: list[Pairings]) -> Pairings:
+    """The first stored season has no pre-season ratings, so it teaches only when it is all there is."""
+    parts = [games for games in seasons if len(games)] or seasons
+    games = Pairings.join(parts)
+    later = np.arange(len(games)) >= len(parts[0])
+    return games.take(later) if later.sum() >= len(parts[0]) / 2 else games

@@ -1,0 +1,70 @@
+"""The model's hyperparameters. `tipoff tune` searches them; docs/model.md says on which seasons they were chosen."""
+
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class Belief:
+    """How far a rating may be from its pre-season value, as variances in units of one game's noise."""
+
+    team: float  # at the start of the season
+    conference: float  # shared by a conference's teams
+    drift: float  # added each day
+    league: float = 0.0  # shared by every team
+    league_drift: float = 0.0
+    stretch: float = 0.0  # of the factor by which the season's gaps are wider or narrower than expected
+    home: float = 0.001
+
+
+@dataclass(frozen=True)
+class Settings:
+    edge: Belief  # of a team's statistic minus its opponent's
+    steady: Belief  # the same, slower to move: some statistics are mostly luck
+    level: Belief  # of the two added together
+    pace: Belief
+    carry: tuple[float, float, float]  # weight of each of the last three seasons in the pre-season rating
+    conference_carry: float  # weight of the conference's average
+    home_games: float  # a team's own home record gets half the say after this many games
+    minutes_half_life: float  # games, for a player's usual minutes
+    lineup_half_life: float  # games, for the line-up that the ratings describe
+    career_carry: float  # share of a player's record kept over a summer
+    career_games: float  # whole games of average play added to every player's record
+    return_chance: float  # that a player who missed one game plays the next
+    return_decay: float  # how that falls with each further game missed
+    season_decay: float  # weight of a training season against the next
+    epochs: int
+    learning_rate: float
+    network_share: float  # of the network's correction that is kept
+
+
+MEN = Settings(
+    edge=Belief(team=0.2, conference=0.0125, drift=0.00035),
+    steady=Belief(team=0.05, conference=0.005, drift=0.0001),
+    level=Belief(team=0.08, conference=0.005, drift=0.0002, league=0.02, league_drift=0.00005),
+    pace=Belief(team=0.5, conference=0.01, drift=0.0012, league=0.03, league_drift=0.0002),
+    carry=(0.65, 0.16, 0.1),
+    conference_carry=0.12,
+    home_games=400.0,
+    minutes_half_life=6.0,
+    lineup_half_life=20.0,
+    career_carry=0.35,
+    career_games=3.0,
+    return_chance=0.47,
+    return_decay=0.85,
+    season_decay=0.9,
+    epochs=3,
+    learning_rate=0.001,
+    network_share=0.5,
+)
+WOMEN = replace(MEN, edge=Belief(team=0.3, conference=0.02, drift=0.0006, stretch=0.00005))
+NBA = replace(
+    MEN,
+    edge=Belief(team=0.07, conference=0.0, drift=0.0003),
+    steady=Belief(team=0.02, conference=0.0, drift=0.00005),
+    level=Belief(team=0.06, conference=0.0, drift=0.0004, league=0.02, league_drift=0.00003),
+    pace=Belief(team=0.5, conference=0.0, drift=0.0002, league=0.05, league_drift=0.002),
+    carry=(0.5, 0.0, 0.0),
+    career_carry=0.2,
+    conference_carry=0.0,
+)
+SETTINGS = {"mbb": MEN, "wbb": WOMEN, "nba": NBA}

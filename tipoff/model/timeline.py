@@ -1,0 +1,85 @@
+"""A season replayed a day at a time, noting what was known of every team each morning."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from tipoff.model.pairings import Pairings, joined
+from tipoff.model.ratings import Ratings, carried
+from tipoff.model.rosters import Rosters
+from tipoff.model.schedule import closing_homes, rest_and_travel
+from tipoff.model.season import Arrays, Season
+from tipoff.model.settings import Settings
+from tipoff.model.statistics import game_statistics
+
+
+@dataclass
+class Timeline:
+    season: Season
+    mornings: Arrays  # by step and team; the last step is after the last game
+    regulars: Arrays  # a row for each regular of each team on each `step` that it played: see `Rosters.turnout`
+    rosters: Rosters
+    places: Arrays  # after the last game
+    homes: np.ndarray
+    closing: Arrays
+
+    def teams_at(self, steps: np.ndarray | int, teams: np.ndarray) -> Arrays:
+        return {name: values[steps, teams] for name, values in self.mornings.items()}
+
+    def pairings(self, games: pd.DataFrame, steps: np.ndarray) -> Pairings:
+        """Games between members, each seen from its step. Rest needs the season's earlier games among `games` too."""
+        home, away = games["home"].to_numpy(), games["away"].to_numpy()
+        schedule = rest_and_travel(games, self.homes)
+        facts = {
+            "id": games["game_id"].to_numpy(),
+            "season": games["season"].to_numpy(),
+            "at_home": (~games["neutral"]).to_numpy(np.float32),
+            "postseason": games["postseason"].to_numpy(np.float32),
+            "margin": (games["home_score"] - games["away_score"]).to_numpy(np.float32, na_value=np.nan),
+            "total": (games["home_score"] + games["away_score"]).to_numpy(np.float32, na_value=np.nan),
+        }
+        everyone = Pairings(self.teams_at(steps, home) | schedule[0], self.teams_at(steps, away) | schedule[1], facts)
+        return everyone.take((home >= 0) & (away >= 0))
+
+    def played(self) -> Pairings:
+        """The played games as seen on their mornings, with each side's `turnout`: how its line-up then differed."""
+        games = self.season.games
+        steps = self.season.steps_before(games["date"])
+        regulars = self.regulars
+        turnout = np.zeros_like(self.mornings["lineup"])
+        surprise = (regulars["played"] - regulars["chance"])[:, None] * regulars["worth"]
+        np.add.at(turnout, (regulars["step"], regulars["team"]), surprise)
+        played = self.pairings(games, steps)
+        for side, name in ((played.a, "home"), (played.b, "away")):
+            side["turnout"] = turnout[steps, games[name]][self.season.rated]
+        return played
+
+
+def replay(season: Season, last: Arrays, settings: Settings) -> Timeline:
+    """`last` is the closing state of the season before, or empty."""
+    statistics = game_statistics(season)
+    ratings, rosters = Ratings(season, statistics, last, settings), Rosters(season, statistics, last, settings)
+    steps = len(season.days)
+    starts = np.searchsorted(season.steps_before(season.games["date"]), np.arange(steps + 2))
+    gaps = np.diff(season.days, prepend=season.days[:1]).astype(int)
+    mornings, regulars = [], []
+    # The matrices are small: a second thread only waits for the first, and changes the last digits.
+    with threadpool_limits(1, "blas"):
+        for step in range(steps + 1):
+            teams, places = rosters.today()
+            # A roster is known only once it has played, so it corrects the pre-season rating in hindsight.
+            superseded = teams.pop("roster_known") * ratings.priors[:, 0]
+            teams["roster"] = ratings.carry_to_today(np.column_stack([teams["roster"], superseded]))
+            mornings.append(ratings.today() | teams)
+            games = slice(starts[step], starts[step + 1])
+            turnout = rosters.turnout(games, places)
+            regulars.append(turnout | {"step": np.full(len(turnout["team"]), step)})
+            if step < steps:
+                ratings.play(np.flatnonzero(season.rated[games]) + games.start, gaps[step])
+                rosters.play(games, *ratings.performances(games))
+    homes = carried(last, "homes", season) if last else np.full((len(season.teams), 2), np.nan)
+    closing = ratings.closing() | rosters.careers.closing() | {"homes": closing_homes(season.games, homes)}
+    by_step = {name: np.array([morning[name] for morning in mornings], np.float32) for name in mornings[0]}
+    return Timeline(season, by_step, joined(regulars), rosters, places, homes, closing)
