@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from tipoff.data.games import ids_in_any_source
 from tipoff.data.store import Store
 from tipoff.data.tables import GAMES, LINES, Table, table
 from tipoff.errors import TipoffError
@@ -64,7 +65,7 @@ def run_backtest(
     if lines:
         read = read_lines(lines, store)
         market, notes = read.lines, [f"{lines.name}: {note}" for note in read.notes]
-    given = {path: read_rivals(path) for path in against}
+    given = {path: read_rivals(path, ids_in_any_source(store)) for path in against}
     rivals = pd.concat([saved_tables(tournament)[1].empty().drop(columns="season"), *given.values()])
 
     stored = store.read(GAMES)
@@ -98,7 +99,7 @@ def from_round_of_64(games: pd.DataFrame) -> pd.Series:
     return games["tournament"] & games["date"].ge(games["date"].where(busy).groupby(games["season"]).transform("min"))
 
 
-def read_rivals(path: Path) -> pd.DataFrame:
+def read_rivals(path: Path, stored_ids: pd.Series) -> pd.DataFrame:
     sheet = read_sheet(path, RIVAL_COLUMNS, required=["game_id"])
     if not (sheet.has("margin") or sheet.has("p_home")):
         raise TipoffError(f"{path} needs a column margin or p_home.")
@@ -121,7 +122,8 @@ def read_rivals(path: Path) -> pd.DataFrame:
     ]:
         if wrong.any():
             raise sheet.error(rivals.index[wrong][0], problem)
-    return rivals
+    stored = rivals[rivals["game_id"].isin(stored_ids.index)]
+    return stored.assign(game_id=stored["game_id"].map(stored_ids).astype("int64"))
 
 
 def write_forecasts(backtest: Backtest, path: Path) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from tipoff import odds
+from tipoff.data.games import ids_in_any_source
 from tipoff.data.store import Store
 from tipoff.data.tables import GAMES, LINES, TEAMS
 from tipoff.errors import TipoffError
@@ -54,7 +55,7 @@ def read_lines(path: Path, store: Store) -> LinesFile:
     if games.empty:
         raise TipoffError(f"No {store.league} games are stored. First run: tipoff scrape --league {store.league}")
     values, impossible = read_values(sheet)
-    rows, unknown = match_games(sheet, games, team_finder(store))
+    rows, unknown = match_games(sheet, games, ids_in_any_source(store), team_finder(store))
     rows = rows.join(values).dropna(subset="game_id").astype({"game_id": "int64"})
     unknown_note = f" Unknown teams: {', '.join(map(repr, unknown[:8]))}." if unknown else ""
     if rows.empty:
@@ -113,12 +114,14 @@ def team_finder(store: Store) -> Callable[[str], int | None]:
     return find
 
 
-def match_games(sheet: Sheet, games: pd.DataFrame, find: Callable[[str], int | None]) -> tuple[pd.DataFrame, list[str]]:
+def match_games(
+    sheet: Sheet, games: pd.DataFrame, stored_ids: pd.Series, find: Callable[[str], int | None]
+) -> tuple[pd.DataFrame, list[str]]:
     """Each row's game and whether it names the stored teams the other way round, and the names that fit no team."""
     given = pd.Series(
         sheet.numbers("game_id", blank=True, whole=True) if has_ids(sheet) else math.nan, range(len(sheet))
     )
-    by_id = given.where(given.isin(games.index))
+    by_id = given.map(stored_ids).astype(float)
     if not sheet.has("home", "away"):
         return pd.DataFrame({"game_id": by_id, "turned": False}), []
     names = [sheet.texts(side, blank=True) for side in ("home", "away")]
