@@ -91,6 +91,7 @@ def test_percentages_blanks_and_words_are_numbers():
 
 def test_ids_survive_thousands_separators_but_not_rounding():
     assert column("1.101", "1.102", separator=";").integers("x") == [1101, 1102]
+    assert column("2.026E+03").integers("x") == [2026]
     with pytest.raises(TipoffError, match="rounded by a spreadsheet"):
         column("4.01E+08").integers("x")
 

@@ -50,6 +50,12 @@ def read_number(cell: str, point: str) -> float | None:
     return number if math.isfinite(number) else None
 
 
+def has_lost_digits(cell: str, number: float) -> bool:
+    """Whether a whole number is written, like 4.01E+08, with fewer digits than it has."""
+    mantissa, exponent, _ = cell.lower().partition("e+")
+    return bool(exponent) and sum(map(str.isdigit, mantissa)) < len(f"{abs(number):.0f}")
+
+
 def read_date(cell: str, day_first: bool) -> date | None:
     text = TIME.sub("", WEEKDAY.sub("", cell.lower()))
     parts = [number or word for number, word in DATE_PARTS.findall(text)]

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from tipoff.errors import TipoffError, UnknownNameError
-from tipoff.sheets.cells import CellError, is_blank, read_dates, read_number, read_numbers
+from tipoff.sheets.cells import CellError, has_lost_digits, is_blank, read_dates, read_number, read_numbers
 from tipoff.sheets.writing import FORMULA_STARTS
 
 MAX_BYTES = 100_000_000  # after unzipping
@@ -86,7 +86,7 @@ class Sheet:
             for cell, number in distinct.items():
                 if math.isnan(number) and not blank:
                     raise CellError(cell, "is not a number")
-                if whole and "e+" in cell.lower():
+                if whole and has_lost_digits(cell, number):
                     raise CellError(cell, "has been rounded by a spreadsheet. Format the column as whole numbers")
                 if whole and number % 1 > 0:
                     raise CellError(cell, "is not a whole number")
