@@ -84,7 +84,8 @@ def show(
     forecast: Forecast, template: str, form: dict[str, Any], shape: Any, reply: type, upload: str, needed: str
 ) -> Response:
     """The form as it was sent, with the answer or with what is wrong."""
-    found, problem, status, headers = None, None, 200, {}
+    found: Advice | Standings | None = None
+    problem, status, headers = None, 200, {}
     try:
         if file := request.files.get("file"):
             form[upload] = decode(file.read(), "The file") or " "

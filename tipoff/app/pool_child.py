@@ -22,7 +22,7 @@ JOBS: dict[str, tuple[type, Callable[..., Any]]] = {
 
 def main(kind: str) -> int:
     shape, job = JOBS[kind]
-    request = msgspec.json.decode(sys.stdin.buffer.readline(), type=shape)
+    request: Any = msgspec.json.decode(sys.stdin.buffer.readline(), type=shape)
     forecast = Forecast(msgspec.msgpack.decode(sys.stdin.buffer.read(), type=Dictionary))
     try:
         sys.stdout.buffer.write(msgspec.json.encode(job(forecast, request)))

@@ -20,7 +20,7 @@ MOST_ADMITTED = 3  # in each server worker: one runs and the others wait
 RETRY_SECONDS = 3
 JOB_SECONDS = 45
 KEPT_BYTES = 16_000_000  # of answers, for each forecast
-LOWEST_PRIORITY = 19
+NICENESS = 5  # look-ups go first, yet a job still gets a quarter of a core that they keep busy
 ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1")
 
 
@@ -66,7 +66,7 @@ def _run(kind: str, given: bytes) -> bytes:
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment) as child:
         try:
             with suppress(AttributeError, OSError):  # Windows has no such call
-                os.setpriority(os.PRIO_PROCESS, child.pid, LOWEST_PRIORITY)
+                os.setpriority(os.PRIO_PROCESS, child.pid, os.getpriority(os.PRIO_PROCESS, 0) + NICENESS)
             reply, _ = child.communicate(given, timeout=JOB_SECONDS)
         except subprocess.TimeoutExpired:
             raise ServiceUnavailable("The server is too busy to finish this.", retry_after=JOB_SECONDS) from None

@@ -103,9 +103,9 @@ def describe(forecast: "Forecast", advice: "Advice", entry: "Entry") -> str:
     rows = [
         [
             f"{left.pick.name}: {left.stage}",
-            percent(left.pick.chance),
-            percent(left.pick.share),
-            f"{left.crowd.name} ({percent(left.crowd.chance)}, picked by {percent(left.crowd.share)})",
+            percent(left.pick.chance, 1),
+            percent(left.pick.share, 1),
+            f"{left.crowd.name} ({percent(left.crowd.chance, 1)}, picked by {percent(left.crowd.share, 1)})",
             left.why,
         ]
         for left in entry.departures
@@ -121,7 +121,7 @@ def summary(advice: "Advice") -> str:
     count = len(advice.brackets)
     compared: dict[str, Chances] = {f"Entry {n}": entry for n, entry in enumerate(advice.brackets, 1) if count > 1}
     compared["Your bracket" if count == 1 else f"Your {count} together"] = advice.together
-    compared["All favourites"] = advice.favourites
+    compared["All favourites" if count == 1 else "All favourites, one entry"] = advice.favourites
     compared["An average entry" if count == 1 else f"{count} average entries"] = advice.average
     columns = 2 if advice.payouts == [1] else 3
     rows = [

@@ -91,7 +91,7 @@ def advise(forecast: Forecast, request: PoolRequest, shares_name: str = "The pic
         public="file" if request.shares else "model",
         games_played=len(tree.played),
         tournaments=measures.tournaments,
-        brackets=brackets,
+        brackets=sorted(brackets, key=lambda entry: -entry.payout),
         together=Chances(**_figures(measures, -2)),
         favourites=Chances(**_figures(measures, -1)),
         average=Chances(p_win=part, p_win_error=0, payout=part * float(pool.contest.prizes.sum()), payout_error=0),

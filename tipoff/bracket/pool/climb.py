@@ -19,7 +19,7 @@ class Objective:
     def __init__(self, sample: Sample, held: Integers) -> None:
         self.sample, self.allowed = sample, sample.pool.allowed
         self.contest = sample.pool.contest
-        self.values = sample.values(held)
+        self.values = sample.added(sample.scored(held))
         self.rows = np.arange(len(self.values))[:, None] * self.values.shape[1]
         self.by_pick = np.ascontiguousarray(sample.earnings.T)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tipoff.bracket.pool.contest import Singles
 from tipoff.bracket.pool.prizes import Prizes
 from tipoff.bracket.pool.sample import Pool, Sample
 from tipoff.bracket.tree import Floats, Integers
@@ -42,21 +43,17 @@ def measure(
         "prizes": (pool.prizes, Prizes(pool.contest.prizes, others, 1)),
     }
     pulls = pool.pulls(np.vstack([np.repeat(entries, 2 if len(entries) == 1 else 1, axis=0), yardstick]))
-    terms: dict[str | int, list[Floats]] = defaultdict(list)
+    terms: dict[str | int, list[Singles]] = defaultdict(list)
     for _ in range(batches):
         sample = Sample(pool, pulls, BATCH, random)
-        weights = sample.weights[:, None].astype(float) / batches
-        standings, alone = sample.standings(entries), sample.standings(yardstick[None])
+        cells, alone = sample.scored(entries), sample.scored(yardstick[None])
         for name, (together, apart) in tables.items():
-            paid = together.paid(standings)
-            terms[name].append(np.column_stack([paid, paid.sum(axis=1), apart.paid(alone)]) * weights)
+            paid = sample.paid(together, cells)
+            terms[name].append(np.column_stack([paid, paid.sum(axis=1), sample.paid(apart, alone)]))
         for entry, changed in enumerate(alternatives):
-            options = sample.standings(np.vstack([entries[entry], changed]), entry)
-            added = pool.prizes.added(options, np.delete(standings, entry, axis=1))
-            terms[entry].append((added[:, :1] - added[:, 1:]) * weights)
-    count = batches * len(weights)
-    found = {
-        name: Estimate(sum(t.sum(axis=0) for t in part), np.vstack(part).std(axis=0) * count**0.5)
-        for name, part in terms.items()
-    }
+            added = sample.added(np.delete(cells, entry, axis=1), sample.scored(np.vstack([entries[entry], changed])))
+            terms[entry].append(added[:, :1] - added[:, 1:])
+    count = batches * len(cells)
+    stacked = {name: np.vstack(parts, dtype=float) / batches for name, parts in terms.items()}
+    found = {name: Estimate(each.sum(axis=0), each.std(axis=0) * count**0.5) for name, each in stacked.items()}
     return Measures(count, found["wins"], found["prizes"], [found[entry] for entry in range(len(alternatives))])

@@ -1,9 +1,11 @@
 """What entries are paid, given each one's standing: the chance that any one rival finishes above it.
 
-A tie is settled by a coin toss inside the standing, which on average is the same as splitting the prize.
+With ties a standing is a range, from beating every rival on the same score to losing to them all. The mean prize over
+that range is the same as splitting the prize.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tipoff.bracket.pool.contest import Singles
 from tipoff.bracket.tree import Floats, Integers
@@ -15,37 +17,41 @@ class Prizes:
     def __init__(self, prizes: Floats, rivals: int, entries: int) -> None:
         places = len(prizes)
         # Past this standing, so many rivals are ahead that no prize is in reach.
-        self.worst = min(1, (places + 6 * places**0.5 + 12) / rivals)
-        standings = (np.arange(STEPS) + 0.5) * self.worst / STEPS
+        self.reach = min(1, (places + 6 * places**0.5 + 12) / rivals)
+        standings = (np.arange(STEPS) + 0.5) * self.reach / STEPS
         ahead = np.arange(min(places, rivals + 1))[:, None]
         ways = np.cumsum(np.log(np.where(ahead, (rivals + 1 - ahead) / np.maximum(ahead, 1), 1)), axis=0)
         binomial = np.exp(ways + ahead * np.log(standings) + (rivals - ahead) * np.log1p(-standings))
         padded = np.concatenate([prizes, np.zeros(entries)])
-        # [own entries ahead, step]: the expected prize
-        self.table = (padded[np.arange(entries)[:, None] + ahead.T] @ binomial).astype(np.float32)
-        if self.worst < 1:
-            self.table[:, -1] = 0
+        table = padded[np.arange(entries)[:, None] + ahead.T] @ binomial
+        self.paying = min(places, entries)  # of your own entries, at once
+        # [own entries ahead, step]: the expected prize, summed over this step and the worse ones
+        self.sums = np.zeros((entries, STEPS + 1), np.float32)
+        self.sums[:, :-1] = table[:, ::-1].cumsum(axis=1)[:, ::-1]
 
-    def steps(self, standings: Singles) -> Integers:
-        return np.minimum(standings * np.float32(STEPS / self.worst), STEPS - 1).astype(np.int64)
+    def expected(self, ahead: Integers | int, best: Singles, worst: Singles) -> Singles:
+        """The mean prize over a range of standings, with some of your own entries `ahead`."""
+        low = self._steps(best)
+        high = np.maximum(self._steps(worst), low) + 1
+        row = ahead * (STEPS + 1)
+        total = self.sums.take(row + np.minimum(low, STEPS)) - self.sums.take(row + np.minimum(high, STEPS))
+        return total / (high - low).astype(np.float32)
 
-    def paid(self, standings: Singles) -> Singles:
-        """[tournament, entry]: each entry's expected prize, with the others among those it must beat."""
-        places = standings.argsort(axis=1, kind="stable").argsort(axis=1)
-        return self.table[places, self.steps(standings)]
-
-    def added(self, standings: Singles, held: Singles) -> Singles:
+    def added(self, best: Singles, worst: Singles, held: Singles) -> Singles:
         """[tournament, option]: what one more entry adds to the prizes of those `held`, which it may push down."""
-        steps = self.steps(standings)
         if not held.size:
-            return self.table[0].take(steps)
-        # Only those near the top can matter: an entry behind as many of its own as there are prizes wins nothing.
-        held_steps = self.steps(np.sort(held, axis=1))[:, : self.table.any(axis=1).sum()]
-        places = np.arange(held_steps.shape[1])
+            return self.expected(0, best, worst)
+        held = np.sort(held, axis=1)[:, : self.paying]
+        places = np.arange(held.shape[1])
         pushed = np.zeros((len(held), len(places) + 1), np.float32)
-        pushed[:, :-1] = self.table[places + 1, held_steps] - self.table[places, held_steps]
+        pushed[:, :-1] = self.expected(places + 1, held, held) - self.expected(places, held, held)
         pushed = pushed[:, ::-1].cumsum(axis=1)[:, ::-1]
-        ahead = np.zeros(steps.shape, np.int8)
-        for column in held_steps.T:
-            ahead += column[:, None] <= steps
-        return self.table[ahead, steps] + np.take_along_axis(pushed, ahead, axis=1)
+        middle = (best + worst) / 2
+        counted = np.zeros(middle.shape, np.int8)
+        for column in held.T:
+            counted += column[:, None] <= middle
+        ahead = counted.astype(np.int64)
+        return self.expected(ahead, best, worst) + np.take_along_axis(pushed, ahead, axis=1)
+
+    def _steps(self, standings: Singles) -> NDArray[np.int32]:
+        return (standings * np.float32((STEPS - 0.01) / self.reach)).astype(np.int32)

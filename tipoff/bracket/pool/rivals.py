@@ -20,7 +20,7 @@ MOST_CELLS = 512  # a wider range of scores is grouped into this many
 MOST_FREQUENCIES = 512
 VALUES_AT_ONCE = 1 << 17  # keeps the working arrays in the processor's cache
 PROBES = 12  # tournaments on which every frequency is tried, to learn which of them matter
-SINGLE_PRECISION_ERROR = 2e-7
+TAIL_ERROR = 0.001  # allowed in the expected number of rivals ahead of an entry
 
 Waves = NDArray[np.complexfloating]
 
@@ -52,41 +52,41 @@ class Merges:
 
 
 def rival_tails(
-    contest: Contest, shares: Floats, winners: Integers, points: Integers, tolerance: float
+    contest: Contest, shares: Floats, winners: Integers, points: Integers, rivals: int
 ) -> tuple[Singles, int]:
     """[tournament, cell]: the chance that a rival scores at least `cell * width`; and that width.
 
-    `winners` are slots and `points` whole numbers, both [tournament, game]. The last column is zero.
+    `winners` are slots and `points` whole numbers, both [tournament, game]. The last column is zero. The number of
+    `rivals` sets only how precise the top of the tail must be.
     """
     highest = int(points.sum(axis=1).max())
     width = highest // MOST_CELLS + 1
-    period = highest + 1 | 1  # odd, so that every frequency but the first has a mirror image
+    period = (highest + 1) | 1  # odd, so that every frequency but the first has a mirror image
     edges = np.minimum(np.arange(highest // width + 2) * width, period)
-    angles = 2 * np.pi * np.arange(1, period // 2 + 1) / period
-    precision = np.complex64 if tolerance > SINGLE_PRECISION_ERROR else np.complex128
-    leaving = exits(shares).astype(np.finfo(precision).dtype)
+    # The real part magnifies the high scores, which moves rounding error down to scores that win nothing.
+    rates = (np.log1p(rivals) - 2j * np.pi * np.arange(period // 2 + 1)) / period
+    leaving = exits(shares).astype(np.float32)
 
-    def transform(rows: slice, angles: Floats) -> Waves:
+    def transform(rows: slice, rates: Waves) -> Waves:
         merges, finals = _merges(contest, winners[rows], points[rows])
-        waves = np.empty((len(finals), len(angles)), precision)
+        waves = np.empty((len(finals), len(rates)), np.complex64)
         step = max(8, VALUES_AT_ONCE // max(len(merge.winner) for merge in merges))
-        for start in range(0, len(angles), step):
-            waves[:, start : start + step] = _transform(leaving, merges, angles[start : start + step], precision)[
-                finals
-            ]
+        for start in range(0, len(rates), step):
+            waves[:, start : start + step] = _transform(leaving, merges, rates[start : start + step])[finals]
         return waves
 
-    probe = transform(slice(None, None, len(winners) // PROBES + 1), angles)
-    errors = (np.abs(probe).astype(float) ** 2).mean(axis=0) / (period * np.sin(angles / 2)) ** 2
+    # Most high frequencies are too faint to matter. Leave out as many as the allowed error covers.
+    sums = np.where(rates.imag, 2, 1) / (period * (1 - np.exp(-rates)))
+    probe = np.abs(transform(slice(None, None, len(winners) // PROBES + 1), rates)).astype(float)
+    errors = ((probe / probe[:, :1] * np.abs(sums)) ** 2).mean(axis=0)
     ranked = np.argsort(errors, kind="stable")
-    angles = angles[ranked[np.sqrt(errors[ranked].cumsum()) > tolerance / 4][-MOST_FREQUENCIES:]]
+    kept = ranked[np.sqrt(errors[ranked].cumsum()) > TAIL_ERROR / rivals][-MOST_FREQUENCIES:]
 
     # The inverse transform, already summed over the scores from each edge up.
-    inverse = 2 / period * (np.exp(1j * np.outer(angles, edges)) - 1) / (1 - np.exp(1j * angles))[:, None]
-    basis = np.stack([inverse.real, -inverse.imag], axis=1).reshape(-1, len(edges)).astype(leaving.dtype)
-    tails = transform(slice(None), angles).view(leaving.dtype) @ basis
-    tails += (1 - edges / period).astype(leaving.dtype)
-    return np.clip(tails, 0, 1, out=tails).astype(np.float32, copy=False), width
+    inverse = sums[kept, None] * (np.exp(-np.outer(rates[kept], edges)) - np.exp(-rates[kept, None] * period))
+    basis = np.stack([inverse.real, -inverse.imag], axis=1).reshape(-1, len(edges)).astype(np.float32)
+    tails = transform(slice(None), rates[kept]).view(np.float32) @ basis
+    return np.clip(tails, 0, 1, out=tails), width
 
 
 def _merges(contest: Contest, winners: Integers, points: Integers) -> tuple[list[Merges], Integers]:
@@ -104,19 +104,19 @@ def _merges(contest: Contest, winners: Integers, points: Integers) -> tuple[list
         parts = parts.reshape(won.shape)
         winner = np.empty(len(distinct), np.int64)
         winner[parts] = won
-        halves = np.divmod(distinct // values, kinds)
-        merges.append(Merges(*halves, winner, *np.unique(distinct % values, return_inverse=True)))
+        halves, (amounts, amount) = distinct // values, np.unique(distinct % values, return_inverse=True)
+        merges.append(Merges(halves // kinds, halves % kinds, winner, amounts, amount))
         kinds = len(distinct)
     return merges, parts[:, 0]
 
 
-def _transform(leaving: Floats, merges: list[Merges], angles: Floats, precision: type) -> Waves:
-    """[distinct tournament, angle]: the mean of exp(-i * angle * score) over rivals."""
+def _transform(leaving: Singles, merges: list[Merges], rates: Waves) -> Waves:
+    """[distinct tournament, rate]: the mean of exp(rate * score) over rivals."""
     # totals[k]: over rivals whose pick from this part goes on to win k more games. leader: given the real winner.
-    totals: Waves = np.repeat(leaving[:, :, None], len(angles), axis=2).astype(precision)
+    totals: Waves = np.repeat(leaving[:, :, None], len(rates), axis=2).astype(np.complex64)
     leader: Waves = np.ones_like(totals[0])
     for round_, merge in enumerate(merges):
-        turns = np.exp(-1j * np.outer(merge.amounts, angles)).astype(precision)
+        turns = np.exp(np.outer(merge.amounts, rates)).astype(np.complex64)
         winning, losing = totals.take(merge.winning_half, axis=1), totals.take(merge.losing_half, axis=1)
         unpaid = leader.take(merge.winning_half, axis=0)
         unpaid *= losing[0]

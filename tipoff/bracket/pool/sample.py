@@ -16,7 +16,6 @@ from tipoff.bracket.tree import Floats, Integers
 LEAN = 0.62
 RIVALS_WITHOUT_LEAN = 5
 STRONGEST_PULL = 16.0
-TAIL_ERROR = 0.004  # allowed in the expected number of rivals ahead of an entry
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,24 +63,43 @@ class Sample:
         self.earnings = contest.earnings(winners, losers)
         self.tosses = random.random((len(weights), pool.entries), np.float32)  # settle each entry's ties
         points = contest.points[winners, losers].astype(np.int64)
-        tolerance = TAIL_ERROR / pool.rivals
-        self.tails, self.width = rival_tails(contest, pool.shares, contest.slot[winners], points, tolerance)
+        self.tails, self.width = rival_tails(contest, pool.shares, contest.slot[winners], points, pool.rivals)
 
     def cells(self, scores: Singles) -> Integers:
         return (scores if self.width == 1 else (scores + 0.5) / self.width).astype(np.int64)
 
-    def standings(self, brackets: Integers, entry: int | None = None) -> Singles:
-        """[tournament, bracket]: the chance that any one rival finishes above the bracket.
+    def scored(self, brackets: Integers) -> Integers:
+        """[tournament, bracket]: the cell of each score."""
+        return self.cells(self.earnings @ self.pool.contest.table(brackets).T)
 
-        The brackets are the entries in order, or else alternatives for one `entry`.
+    def paid(self, prizes: Prizes, cells: Integers) -> Singles:
+        """[tournament, entry]: the weighted prize of each of several entries in one pool."""
+        order = np.argsort(-cells, axis=1, kind="stable")
+        same = np.diff(np.take_along_axis(cells, order, axis=1), axis=1, prepend=-1, append=-1) == 0
+        tied = np.take_along_axis(same[:, 1:] | same[:, :-1], order.argsort(axis=1), axis=1)
+        tosses = self.tosses[:, : cells.shape[1]]
+        ahead = np.argsort(tosses - cells, axis=1, kind="stable").argsort(axis=1)
+        return prizes.expected(ahead, *self._standings(cells, tosses, tied)) * self.weights[:, None]
+
+    def added(self, held: Integers, cells: Integers | None = None) -> Singles:
+        """[tournament, option]: the weighted prize that one more entry adds to those in the cells `held`.
+
+        The options are `cells`, or else every cell.
         """
-        tosses = self.tosses[:, : len(brackets)] if entry is None else self.tosses[:, entry, None]
-        cells = self.cells(self.earnings @ self.pool.contest.table(brackets).T)
-        level, above = (np.take_along_axis(self.tails, cells + step, axis=1) for step in (0, 1))
-        return above + tosses * np.maximum(level - above, 0)
+        count = held.shape[1]
+        occupied = np.zeros((len(held), self.tails.shape[1] - 1), bool)
+        np.put_along_axis(occupied, held, True, axis=1)
+        tied = occupied if cells is None else np.take_along_axis(occupied, cells, axis=1)
+        settled, _ = self._standings(held, self.tosses[:, :count], np.ones(held.shape, bool))
+        best, worst = self._standings(cells, self.tosses[:, count, None], tied)
+        return self.pool.prizes.added(best, worst, settled) * self.weights[:, None]
 
-    def values(self, held: Integers) -> Singles:
-        """[tournament, cell]: the weighted prize that one more entry adds to those `held`, by its score."""
-        level, above = self.tails[:, :-1], self.tails[:, 1:]
-        toss = self.tosses[:, len(held), None]
-        return self.pool.prizes.added(above + toss * (level - above), self.standings(held)) * self.weights[:, None]
+    def _standings(self, cells: Integers | None, tosses: Singles, tied: Flags) -> tuple[Singles, Singles]:
+        """The range of each score's standing. Where your own entries tie, a toss puts each at one point of it."""
+        best, worst = self.tails[:, 1:], self.tails[:, :-1]
+        if cells is not None:
+            best, worst = np.take_along_axis(best, cells, axis=1), np.take_along_axis(worst, cells, axis=1)
+        if not tied.any():
+            return best, worst
+        tossed = best + tosses * (worst - best)
+        return np.where(tied, tossed, best), np.where(tied, tossed, worst)
