@@ -126,10 +126,12 @@ def faults(scratch: Path) -> None:
     with a_day_behind(scratch) as (replay, behind), patch.multiple(download, TIMEOUT_SECONDS=1, FIRST_WAIT_SECONDS=0):
         targets = {"the releases": "player_box_2026", "ESPN": f"event={sorted(replay.summaries)[9]}"}
         for source, arguments in updates(replay).items():
-            assert run(whole := copy_of(behind), *arguments) == 0
+            whole = copy_of(behind)
+            assert run(whole, *arguments) == 0
             for fault in FAULTS:
                 replay.fail(targets[source], fault)
-                assert run(home := copy_of(behind), *arguments) == 1
+                home = copy_of(behind)
+                assert run(home, *arguments) == 1
                 check_nothing_lost(home, behind)
                 replay.faults.clear()
                 assert run(home, *arguments) == 0

@@ -47,7 +47,7 @@ class Store:
         if not wanted:
             return table.empty()
         parts = [read_parquet(self.find(f"{table.name}/{season}.parquet")) for season in wanted]
-        return pa.concat_tables(parts).to_pandas()
+        return pa.concat_tables(parts, promote_options="permissive").to_pandas()
 
     def write(self, season: int, tables: Iterable[tuple[Table, pd.DataFrame]]) -> None:
         """Replace one season of each table: all of them or, after a crash, none."""

@@ -24,7 +24,7 @@ LARGEST_DOCUMENT_BYTES = 25_000_000  # the busiest day's scoreboard is about 6 M
 LARGEST_ARCHIVE_BYTES = 10_000_000_000  # unpacked; a season of summaries is about 4 GB
 DOCUMENT_SUFFIXES = {".json", ".html", ".htm"}
 SUFFIXES = DOCUMENT_SUFFIXES | {".csv", ".tsv", ".tar", ".tgz", ".gz"}
-DOCUMENT_START = re.compile(rb"(\xef\xbb\xbf)?\s*(?:(?P<json>[{\[])|<)")
+DOCUMENT_START = re.compile(rb"(\xef\xbb\xbf)?\s*(?:(?P<json>{|\[\s*[][{])|<)")
 Document = tuple[str, bytes]  # the name and body of a JSON reply or an HTML page
 
 
@@ -36,11 +36,11 @@ def import_paths(store: Store, paths: Sequence[Path], facts: PageFacts, report: 
     for done, file in enumerate(files):
         report.progress(file.name, done, len(files))
         try:
-            if not tarfile.is_tarfile(file) and not DOCUMENT_START.match(first_bytes(file, 1000)):
+            if is_sheet(file):
                 sheets.append(file)
                 continue
             for name, body in documents_in(file):
-                if (start := DOCUMENT_START.match(body)) and not start["json"]:
+                if is_page(body):
                     pages.append((name, body))
                 else:
                     events += read_espn(store, name, body, report)
@@ -73,6 +73,16 @@ def files_in(path: Path) -> list[Path]:
     if not files:
         raise TipoffError(f"{path} holds no JSON, HTML, CSV or tar file. Folders inside it are not searched.")
     return files
+
+
+def is_sheet(file: Path) -> bool:
+    named = file.suffix.lower() in DOCUMENT_SUFFIXES
+    return not (named or tarfile.is_tarfile(file) or DOCUMENT_START.match(first_bytes(file, 1000)))
+
+
+def is_page(body: bytes) -> bool:
+    start = DOCUMENT_START.match(body)
+    return not start["json"] if start else b"<table" in body.lower()
 
 
 def first_bytes(file: Path, count: int) -> bytes:

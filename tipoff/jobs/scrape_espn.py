@@ -97,6 +97,8 @@ def fetch_scoreboard(source: Source, league: League, day: date, report: Report) 
         if found and found.body is not None:
             reply = espn.parse_reply(url, found.body)
             events += espn.read_scoreboard(url, reply, league)
+            if number == 0 and espn.featured_only(reply, league):
+                report.warnings.append(f"{url} ignored its group, so it may hold only the featured games of {day}.")
         elif number == 0:
             raise TipoffError(f"Could not download {url}: the server answered 404 Not Found.")
         else:
