@@ -28,6 +28,7 @@ from benchmarks.timing import Bench
 from tests.app.made_up_site import filled
 from tests.made_up import made_up_dictionary, publish_into
 from tipoff.app.factory import create_app
+from tipoff.leagues import LEAGUES
 
 ROUNDS, ROUND_SECONDS = 5, 2
 LATENCY_SECONDS = 15
@@ -145,7 +146,7 @@ def latency(home: Path) -> None:
     dictionary, paths = tipoff.load("mbb", home).dictionary, random_pairs("/api/v1/mbb/matchup", home)
     sizes, days, optimized = count(100), count(1), Counter()
     with serving(home, 2) as (url, _), ExitStack() as during:
-        wrk(url, paths, 1)
+        wrk(url, paths, 3)  # both workers have started
 
         def optimize() -> None:  # a new size each time, so that no answer is remembered
             optimized[fetch(f"{url}/api/v1/mbb/pool", {"size": next(sizes)})[0]] += 1
@@ -211,5 +212,7 @@ def measure(bench: Bench) -> None:
 if __name__ == "__main__":
     parts = {"throughput": throughput, "latency": latency, "footprint": footprint}
     for part in sys.argv[1:] or parts:
-        with tempfile.TemporaryDirectory() as empty_home:  # so the bundled forecasts are served
-            parts[part](Path(empty_home))
+        with tempfile.TemporaryDirectory() as scratch:  # a copy of the forecasts that `tipoff serve` would use
+            for league in LEAGUES:
+                publish_into(Path(scratch), tipoff.load(league).dictionary)
+            parts[part](Path(scratch))

@@ -30,6 +30,12 @@ def test_every_page_has_a_json_twin_and_a_strict_policy(site, address):
     assert address == "/api" or "Data through" in reply.text
 
 
+def test_the_api_page_shows_each_routes_description_and_example(site):
+    text = site.test_client().get("/api").text
+    assert "<code>parts</code> sum to the margin" in text
+    assert 'href="/api/v1/mbb/matchup?a=Duke&amp;b=UNC' in text
+
+
 def test_the_first_day_of_a_season_has_pages_that_explain_what_is_missing(home):
     dictionary = made_up_dictionary(count=4)
     teams = [replace(team, results=[], rotation=[], stats={}, wins=0, losses=0) for team in dictionary.teams]

@@ -1,21 +1,31 @@
 """Builds the Flask application."""
 
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
 from flask import Flask
 
-from tipoff.app import errors, templating
+from tipoff.app import (
+    assets,
+    bracket,
+    errors,
+    front,
+    games,
+    live,
+    matchup,
+    openapi,
+    pool,
+    record,
+    soccer,
+    teams,
+    templating,
+)
 from tipoff.app.delivery import deliver
 from tipoff.app.published import Shelf
 from tipoff.app.routes import CollegeConverter, LeagueConverter
 from tipoff.home import find_home
 
-# Each of these modules of tipoff.app holds a `blueprint`.
-BLUEPRINTS = [
-    "matchup", "teams", "games", "bracket", "pool", "record", "front", "live", "soccer", "openapi", "assets",
-]  # fmt: skip
+# In the order that the API's reference lists them.
+SECTIONS = [matchup, teams, games, bracket, pool, record, front, live, soccer, openapi, assets]
 MAX_BODY_BYTES = 2_000_000
 
 
@@ -27,8 +37,7 @@ def create_app(home: str | Path | None = None, field: Path | None = None, league
     app.extensions["shelf"] = Shelf(find_home(home), {league: field} if field else {})
     templating.install(app)
     errors.install(app)
-    for name in BLUEPRINTS:
-        if find_spec(f"tipoff.app.{name}"):
-            app.register_blueprint(import_module(f"tipoff.app.{name}").blueprint)
-    app.wsgi_app = deliver(app.wsgi_app)  # type: ignore[method-assign]
+    for section in SECTIONS:
+        app.register_blueprint(section.blueprint)
+    app.wsgi_app = deliver(app.wsgi_app)  # type: ignore[method-assign, assignment]
     return app

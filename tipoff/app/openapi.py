@@ -26,7 +26,9 @@ ERRORS = {
     "404": "No such address, team or published forecast",
     "413": "The request is too large",
     "429": "The server is busy: try again after Retry-After seconds",
+    "503": "The server is too busy to finish",
 }
+TOO_LONG = {"description": "The address is too long", "content": {"text/html": {}}}  # from the server, not the app
 blueprint = Blueprint("openapi", __name__)
 
 
@@ -53,7 +55,8 @@ def query_parameters(shape: Any) -> Iterator[Json]:
             schema = {**schema, **next(option for option in schema["anyOf"] if option != {"type": "null"})}
         schema = {key: value for key, value in schema.items() if key != "anyOf" and value is not None}
         required, description = name in query.get("required", ()), schema.pop("description", "")
-        yield {"name": name, "in": "query", "required": required, "description": description, "schema": schema}
+        where = {"name": name, "in": "query", "required": required, "allowEmptyValue": not required}
+        yield {**where, "description": description, "schema": schema}
 
 
 def describe(app: Flask, rule: Rule, operation: Operation, schemas: dict[Any, Json]) -> Json:
@@ -69,6 +72,7 @@ def describe(app: Flask, rule: Rule, operation: Operation, schemas: dict[Any, Js
         "responses": {
             "200": {"description": "Success", "content": {operation.media_type: {"schema": reply}}},
             **{status: {"description": cause, "content": problem} for status, cause in ERRORS.items()},
+            "414": TOO_LONG,
         },
     }
     if operation.body:
@@ -113,7 +117,7 @@ def type_name(schema: Json) -> str:
 
 
 def with_code(text: str) -> Markup:
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 @api(blueprint, "/openapi.json")

@@ -34,12 +34,14 @@ def charts(summary: Summary) -> dict[str, Chart]:
     bins = [(decile.forecast, decile.happened, decile.games) for decile in summary.calibration if decile.games]
     drawn = {"calibration": calibration_chart("Forecast chances against how often they came true", bins)}
     bankrolls = [
-        Series(f"{bets.market.capitalize()}, {bets.staking.replace('kelly', 'Kelly')}", bets.bankroll)
+        Series(bets.market.capitalize(), bets.bankroll)
         for bets in summary.betting
         if bets.bankroll and bets.staking == "flat"
     ]
     if bankrolls:
-        drawn["bankroll"] = line_chart("The bankroll over time", bankrolls, y=Axis("Units"))
+        drawn["bankroll"] = line_chart(
+            "The bankroll over time", bankrolls, y=Axis("Bankroll in units, with flat stakes")
+        )
     return drawn
 
 

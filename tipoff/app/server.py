@@ -23,6 +23,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 def run(build: Callable[[], WSGIApplication], listener: socket.socket, workers: int) -> None:
     """Serve until stopped. Each worker process calls `build`."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, and the cores are for the workers
     (run_waitress if sys.platform == "win32" else run_gunicorn)(build, listener, workers)
 
 

@@ -6,9 +6,12 @@ from contextlib import suppress
 from typing import Any
 
 import gevent
+from gevent.server import StreamServer
 from gunicorn.workers.ggevent import GeventWorker
 
 from tipoff.app.server import MOST_CONNECTIONS, REQUEST_SECONDS
+
+ACCEPTS_A_TURN = 8  # few enough that a burst is still shared between the workers
 
 
 class OneSend:
@@ -32,6 +35,10 @@ class Worker(GeventWorker):
         allowed, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
         with suppress(ValueError, OSError):  # the usual 1,024 open files would run out long before the connections
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, min(2 * MOST_CONNECTIONS, ceiling)), ceiling))
+        # With several workers gunicorn takes one new connection a turn, so that a crowd waits seconds behind the
+        # open ones. This process's own copy of the settings is told that it is alone.
+        self.cfg.set("workers", 1)
+        StreamServer.max_accept = ACCEPTS_A_TURN
         gc.freeze()  # collections then pass over the imported code, and pause for less
         super().run()
 

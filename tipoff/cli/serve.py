@@ -46,7 +46,7 @@ def serve_command(home: Path, host: str, port: int, field: Path | None, league: 
     try:
         listener = server.listen(host, port)
     except OSError as error:
-        cause = os.strerror(error.errno) if (error.errno or 0) > 0 else "unknown host"
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown host"
         raise TipoffError(f"Cannot listen on {host}:{port} ({cause}). Try another --port or --host.") from error
     address = f"[{host}]" if ":" in host else host
     click.echo(f"Tipoff is at http://{address}:{listener.getsockname()[1]}/ (Ctrl+C stops it)")
