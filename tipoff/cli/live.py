@@ -114,7 +114,8 @@ def chart_game(store: "Store", name: str | None, no_spread: bool, out: Path | No
     if played.games["trees"].isna().all():
         season = played.games["season"][0]
         click.echo(
-            f"\nThe teams' ratings are not counted. To add them: tipoff scrape --league nba --seasons {season - 4}-{season}",
+            "\nThe teams' ratings are not counted. "
+            f"To add them: tipoff scrape --league nba --seasons {season - 4}-{season}",
             err=True,
         )
     if game.date <= model.through:

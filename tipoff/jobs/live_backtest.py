@@ -57,7 +57,7 @@ def backtest_live(store: Store, model: LiveModel, seasons: Sequence[int], compar
     """A row for each forecaster, with and without the spread. `gap` is its log loss less the hybrid's."""
     if min(seasons) <= max(model.seasons):
         raise TipoffError(
-            f"The live model learned from seasons up to {max(model.seasons)}, so it can be measured only on later ones. "
+            f"The live model learned from seasons up to {max(model.seasons)}, so only later ones can measure it. "
             "Add --train with earlier seasons."
         )
     played = read_played(store, seasons)

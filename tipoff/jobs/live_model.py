@@ -17,10 +17,12 @@ from tipoff.errors import TipoffError
 from tipoff.forecast.files import forecast_path, published_path, read_published, write_published
 from tipoff.forecast.format import FORMAT
 from tipoff.forecast.live import PERIODS
+from tipoff.jobs.report import spans
 from tipoff.model import live
 from tipoff.model.live_inputs import build_sequences
 
 MODEL_FILE = "live-model"
+FEWEST_GAMES = 50
 CHUNK = 256  # games forecast at once, to bound the memory
 
 
@@ -65,15 +67,17 @@ def prepared(store: Store, games: pd.DataFrame, plays: pd.DataFrame) -> Played:
 
 def read_played(store: Store, seasons: Sequence[int]) -> Played:
     parts = [games_with_plays(store, year) for year in seasons]
-    if missing := [str(year) for year, (games, _) in zip(seasons, parts, strict=True) if games.empty]:
+    if missing := [year for year, (games, _) in zip(seasons, parts, strict=True) if games.empty]:
         raise TipoffError(
-            f"No plays are stored for {', '.join(missing)}. Get them with: tipoff scrape --league nba --seasons {missing[0]}"
+            f"No plays are stored for {spans(missing)}. Try: tipoff scrape --league nba --seasons {missing[0]}"
         )
     return prepared(store, *(pd.concat(tables) for tables in zip(*parts, strict=True)))
 
 
 def fit(played: Played, settings: live.Settings) -> LiveModel:
     games = played.games
+    if len(games) < FEWEST_GAMES:
+        raise TipoffError(f"Training needs the plays of {FEWEST_GAMES} games, and those seasons have {len(games)}.")
     won = (games["home_score"] > games["away_score"]).to_numpy(bool)
     network = live.train(build_sequences(played.plays), *played.margins(), won, settings)
     return LiveModel(

@@ -7,8 +7,9 @@ from threadpoolctl import threadpool_limits
 
 from tipoff.data.store import Store
 from tipoff.model.features import margin_terms, plain_margin
+from tipoff.model.history import History
 from tipoff.model.pairings import Pairings
-from tipoff.model.season import Arrays, read_season, with_positions
+from tipoff.model.season import read_season, with_positions
 from tipoff.model.settings import SETTINGS
 from tipoff.model.timeline import replay
 
@@ -29,18 +30,15 @@ def pregame_margins(store: Store, year: int, games: pd.DataFrame) -> np.ndarray:
     """
     if year not in store.seasons():
         return np.full(len(games), np.nan)
-    last: Arrays = {}
-    earlier = []
-    for past in [season for season in store.seasons() if season < year][-TREE_SEASONS - 1 :]:
-        timeline = replay(read_season(store, past), last, SETTINGS[store.league])
-        if last:  # the first season only gives the ratings a start
-            earlier.append(timeline.played())
-        last = timeline.closing
+    settings = SETTINGS[store.league]
+    history = History(store, settings).before(year)
+    # The first stored season has no pre-season ratings to learn from.
+    earlier, last = [past.played for past in history[1:][-TREE_SEASONS:]], history[-1].closing if history else {}
     season = read_season(store, year)
     # Rest depends on the season's other games, among which these may or may not be.
     schedule = pd.concat([with_positions(games, season.teams), season.games], ignore_index=True)
     schedule = schedule.drop_duplicates(["date", "home_id", "away_id"]).sort_values("date", ignore_index=True)
-    pairs = replay(season, last, SETTINGS[store.league]).pairings(schedule, season.steps_before(schedule["date"]))
+    pairs = replay(season, last, settings).pairings(schedule, season.steps_before(schedule["date"]))
     margins = plain_margin(pairs)
     if len(pairs) and sum(map(len, earlier)) >= FEWEST_GAMES:
         known = Pairings.join(earlier)
