@@ -1,7 +1,9 @@
 """`tipoff serve`, as a real process."""
 
 import json
+import os
 import re
+import signal
 import socket
 import subprocess
 import sys
@@ -23,12 +25,12 @@ UNFINISHED = [
 
 
 @contextmanager
-def serving(*options, first="pass"):
+def started(*options, first="pass", **settings):
     program = f"{first}; from tipoff.cli import main; main()"
     line = [sys.executable, "-c", program, "serve", "--port", "0", "--workers", "1", *map(str, options)]
-    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True, **settings) as process:
         try:
-            yield int(re.search(r"http://127\.0\.0\.1:(\d+)/", process.stdout.readline())[1])
+            yield process, int(re.search(r"http://127\.0\.0\.1:(\d+)/", process.stdout.readline())[1])
         finally:
             process.terminate()
 
@@ -50,15 +52,23 @@ def test_the_server_uses_the_given_field_and_answers_past_slow_clients(home, tmp
     publish_into(home, made_up_dictionary("wbb"))
     rows = [f"{REGIONS[place % 4]},{place // 4 + 1},{team_name(79 - place)}" for place in range(64)]
     (field := tmp_path / "field.csv").write_text("\n".join(["region,seed,team", *rows]))
-    with serving("--field", field, "--league", "wbb", first=first) as port, ExitStack() as stack:
+    with started("--field", field, "--league", "wbb", first=first) as (_, port), ExitStack() as stack:
         unfinished_requests(stack, port, 40)
         assert get(port, "/api/v1/wbb/teams/80")["tournament"]["seed"] == 1
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="these are gunicorn's deadlines")
 def test_a_request_that_is_never_finished_is_hung_up_on():
-    with serving(first=IMPATIENT) as port, ExitStack() as stack:
+    with started(first=IMPATIENT) as (_, port), ExitStack() as stack:
         assert [client.recv(100) for client in unfinished_requests(stack, port, 1)] == [b""] * len(UNFINISHED)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it signals a process group")
+def test_ctrl_c_stops_the_server_quietly():
+    with started(stderr=subprocess.PIPE, start_new_session=True) as (process, port):
+        assert get(port, "/healthz")["status"] == "ok"
+        os.killpg(process.pid, signal.SIGINT)
+        assert (process.communicate()[1], process.returncode) == ("", 0)
 
 
 def test_a_faulty_field_file_is_refused_before_the_server_starts(run, home, tmp_path):

@@ -11,8 +11,8 @@ from werkzeug.exceptions import NotFound
 from tipoff.app.games import UpcomingGame, games_on
 from tipoff.app.published import current_forecast, shelf
 from tipoff.app.routes import api, encode, page
-from tipoff.app.standing import TournamentOdds, best_first, tournament_odds
-from tipoff.app.teams import RatedTeam, rated
+from tipoff.app.standing import TournamentOdds, tournament_odds
+from tipoff.app.teams import RatedTeam, ratings
 from tipoff.app.templating import render
 from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.record import Accuracy
@@ -54,7 +54,7 @@ def overview(forecast: Forecast) -> Overview:
         forecast.as_of,
         field is not None and field.source == "projected",
         contenders,
-        list(map(rated, best_first(forecast, None)[:LEADERS])),
+        ratings(forecast, None).teams[:LEADERS],
         games_on(forecast, None).upcoming[:GAMES],
         backtest.overall if backtest else None,
     )

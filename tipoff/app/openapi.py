@@ -128,5 +128,12 @@ def openapi() -> Json:
 
 @page(blueprint, "/api")
 def reference() -> str:
-    spec = document(current_app)
-    return render("api.html", spec=spec, type_name=type_name, with_code=with_code, twin="/api/v1/openapi.json")
+    if "api_page" not in current_app.extensions:
+        current_app.extensions["api_page"] = render(
+            "api.html",
+            spec=document(current_app),
+            type_name=type_name,
+            with_code=with_code,
+            twin="/api/v1/openapi.json",
+        )
+    return current_app.extensions["api_page"]

@@ -104,6 +104,12 @@ def chosen_conference(forecast: Forecast, query: RatingsQuery) -> str | None:
 
 
 @per_forecast
+def ratings(forecast: Forecast, conference: str | None) -> Ratings:
+    teams = list(map(rated, best_first(forecast, conference)))
+    return Ratings(forecast.league.code, forecast.season, forecast.as_of, teams)
+
+
+@per_forecast
 def ratings_table(forecast: Forecast, conference: str | None) -> str:
     return fragment("tables.html").ratings(
         forecast.league, best_first(forecast, conference), ranks(forecast), tournament_odds(forecast)
@@ -113,8 +119,7 @@ def ratings_table(forecast: Forecast, conference: str | None) -> str:
 @api(blueprint, "/<league:league>/teams")
 def teams_api(forecast: Forecast, query: RatingsQuery) -> Ratings:
     """Every team with its ratings."""
-    teams = best_first(forecast, chosen_conference(forecast, query))
-    return Ratings(forecast.league.code, forecast.season, forecast.as_of, list(map(rated, teams)))
+    return ratings(forecast, chosen_conference(forecast, query))
 
 
 @page(blueprint, "/<league:league>/teams")

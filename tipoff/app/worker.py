@@ -31,6 +31,8 @@ class OneSend:
 
 
 class Worker(GeventWorker):
+    alive: bool
+
     def run(self) -> None:
         allowed, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
         with suppress(ValueError, OSError):  # the usual 1,024 open files would run out long before the connections
@@ -41,6 +43,11 @@ class Worker(GeventWorker):
         StreamServer.max_accept = ACCEPTS_A_TURN
         gc.freeze()  # collections then pass over the imported code, and pause for less
         super().run()
+
+    def handle_quit(self, signal: int, frame: Any) -> None:
+        if self.alive:  # Ctrl+C arrives twice, from the terminal and from the master, and a second exit is noisy
+            self.alive = False
+            super().handle_quit(signal, frame)
 
     def handle_request(self, listener: Any, request: Any, client: Any, address: Any) -> None:
         with gevent.Timeout(REQUEST_SECONDS, False):
