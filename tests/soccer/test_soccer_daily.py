@@ -47,10 +47,11 @@ def test_update_forecasts_then_grades_what_it_said_and_retrains_only_when_due(up
     assert later["backtest"] == first["backtest"]
 
 
-def test_importing_history_makes_training_due_and_train_forces_it(update, run):
-    update(weeks(30, 50))
+def test_train_stores_a_network_and_importing_history_makes_training_due_again(update, run, tmp_path):
+    run("soccer", "import", saved(weeks(30, 50), tmp_path / "late.csv"))
+    assert "Trained on 200 matches before 2020-12-12" in run("soccer", "train").output
+    assert "Retrained" not in update()
     assert "Retrained" in update(weeks(0, 30))
-    assert "Trained on 800 matches before 2020-12-12" in run("soccer", "train").output
 
 
 def test_with_no_data_the_page_shows_the_bundled_backtest_and_how_to_start(home, serve, page):

@@ -78,7 +78,7 @@ class Report(Struct, frozen=True, kw_only=True):
             return "No profit that can be told from luck."
         later = [strategy.at_close for strategy in self.strategies if strategy.at_close]
         if later and all(roi.sign < 1 for roi in later):
-            return "A paper profit at the opening odds, and none that can be told from luck at the closing odds."
+            return "A paper profit at the opening odds, but no clear profit at the closing odds."
         return "A paper profit at the opening odds."
 
 
