@@ -126,6 +126,9 @@ def test_unchanged_files_are_not_downloaded_again_and_rebuilt_ones_are(files, mi
     write_season(mirror, "mbb", 2026, files)
     assert "1 corrected score" in run(*command).output
     assert store.read(GAMES)["home_score"].max() == 150
+    write_season(mirror, "mbb", 2026, {TEAM_BOX: files[TEAM_BOX].assign(steals=9)})
+    run(*command)
+    assert store.read(TEAM_BOXES)["steals"][2:].eq(9).all()
 
 
 def test_a_damaged_stored_file_is_named_and_comes_back_once_deleted(scrape, files, run, store, tmp_path):

@@ -1,6 +1,7 @@
 """Bring the store up to date with the release files."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
@@ -19,6 +20,8 @@ from tipoff.scraper.releases import PLAY_BY_PLAY, PLAYER_BOX, SCHEDULE, TEAM_BOX
 from tipoff.scraper.schedule import games_and_teams
 
 TABLES = {SCHEDULE: GAMES, TEAM_BOX: TEAM_BOXES, PLAYER_BOX: PLAYER_BOXES, PLAY_BY_PLAY: PLAYS}
+SEASONS_AT_ONCE = 4
+Files = dict[str, Download]  # by kind
 
 
 def scrape_releases(
@@ -32,19 +35,19 @@ def scrape_releases(
     unchanged = []
     with store.transaction():
         stamps = store.note("downloads")
-        for done, season in enumerate(wanted):
+        # A file counts as known only while its table is there, so deleting a damaged table fetches it again.
+        stored = {release_path(league, kind, year) for kind, table in TABLES.items() for year in store.seasons(table)}
+        known = {path: stamp for path, stamp in stamps.items() if path in stored}
+        seasons_files = in_turn(lambda season: fetch_season(source, league, season, known), wanted)
+        for done, (season, files) in enumerate(zip(wanted, seasons_files, strict=True)):
             report.progress(f"{league.code} {season}", done, len(wanted))
-            paths = {kind: release_path(league, kind, season) for kind in kinds_of_file(league)}
-            known = {kind: stamps.get(path) for kind, path in paths.items() if season in store.seasons(TABLES[kind])}
-            files = fetch_season(source, paths, known)
-            for kind in [kind for kind in paths if kind not in files] if files else [SCHEDULE]:
+            for kind in [kind for kind in kinds_of_file(league) if kind not in files] if files else [SCHEDULE]:
                 lacking[kind].append(season)
-            if any(not file.same_as(known.get(kind)) for kind, file in files.items()):
-                bodies = whole_bodies(source, paths, files, known)
+            if bodies := {kind: file.body for kind, file in files.items() if file.body is not None}:
                 report.added.update(merge(store, read_season(league, season, bodies, report.aside)))
             elif files:
                 unchanged.append(season)
-            stamps |= {paths[kind]: file.stamp for kind, file in files.items()}
+            stamps |= {release_path(league, kind, season): file.stamp for kind, file in files.items()}
         found = set(wanted) - set(lacking[SCHEDULE])
         if not found:
             example = release_path(league, SCHEDULE, wanted[0])
@@ -63,30 +66,30 @@ def kinds_of_file(league: League) -> list[str]:
     return [kind for kind in TABLES if kind != PLAY_BY_PLAY or not league.college]
 
 
-def fetch_season(source: Source, paths: dict[str, str], known: dict[str, Stamp | None]) -> dict[str, Download]:
-    """The files that the source has; none without a schedule."""
-    schedule = source.fetch(paths[SCHEDULE], known.get(SCHEDULE))
-    if not schedule:
-        return {}
-    others = [kind for kind in paths if kind != SCHEDULE]
-    with ThreadPoolExecutor() as threads:
-        files = threads.map(lambda kind: source.fetch(paths[kind], known.get(kind)), others)
-        return {SCHEDULE: schedule} | {kind: file for kind, file in zip(others, files, strict=True) if file}
+def in_turn(fetch: Callable[[int], Files], seasons: range) -> Iterator[Files]:
+    """Each season's files in order, while the next few download."""
+    with ThreadPoolExecutor(SEASONS_AT_ONCE) as threads:
+        pending = deque(threads.submit(fetch, season) for season in seasons[:SEASONS_AT_ONCE])
+        for season in seasons[SEASONS_AT_ONCE:]:
+            yield pending.popleft().result()
+            pending.append(threads.submit(fetch, season))
+        yield from (future.result() for future in pending)
 
 
-def whole_bodies(
-    source: Source, paths: dict[str, str], files: dict[str, Download], known: dict[str, Stamp | None]
-) -> dict[str, bytes]:
-    """A changed file needs the schedule. A changed schedule needs every file, which may have run ahead of it."""
-    new_schedule = not files[SCHEDULE].same_as(known.get(SCHEDULE))
-    bodies = {}
-    for kind, file in files.items():
-        if new_schedule or kind == SCHEDULE or not file.same_as(known.get(kind)):
-            whole = file if file.body is not None else source.fetch(paths[kind])
-            if not whole or whole.body is None:
-                raise TipoffError(f"{paths[kind]} went missing while it was read. Try again later.")
-            bodies[kind] = whole.body
-    return bodies
+def fetch_season(source: Source, league: League, season: int, known: dict[str, Stamp]) -> Files:
+    """The files that the source has, and none without a schedule. Those that need no reading have no body."""
+    paths = {kind: release_path(league, kind, season) for kind in kinds_of_file(league)}
+    files: Files = {}
+    for kind, path in paths.items():
+        # A changed schedule needs every file again, since they may have run ahead of it.
+        stamp = None if files and files[SCHEDULE].body is not None else known.get(path)
+        if file := source.fetch(path, stamp):
+            files[kind] = file
+        elif kind == SCHEDULE:
+            return {}
+    if files[SCHEDULE].body is None and any(file.body is not None for file in files.values()):
+        return fetch_season(source, league, season, {})
+    return files
 
 
 def read_season(league: League, season: int, bodies: dict[str, bytes], aside: SetAside) -> Offer:

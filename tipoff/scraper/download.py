@@ -33,11 +33,8 @@ class PassingError(Exception):
 
 @dataclass(frozen=True)
 class Download:
-    body: bytes | None  # None when the server says that the file has not changed
+    body: bytes | None  # None when the file has not changed
     stamp: Stamp
-
-    def same_as(self, stamp: Stamp | None) -> bool:
-        return stamp is not None and stamp.get("sha256") == self.stamp["sha256"]
 
 
 class Source:
@@ -54,10 +51,10 @@ class Source:
         self.session.headers["User-Agent"] = f"Tipoff/{version('tipoff')} (open-source basketball forecasts)"
 
     def fetch(self, path: str, known: Stamp | None = None) -> Download | None:
-        """The file, or None if the source lacks it. With the stamp of an earlier download, a server may skip it."""
+        """The file, or None if the source lacks it. With an earlier download's stamp, it has a body only if changed."""
         if self.folder:
             file = self.folder / path
-            return stamped(file.read_bytes(), {}) if file.is_file() else None
+            return stamped(file.read_bytes(), {}, known or {}) if file.is_file() else None
         url = f"{self.base}/{path}"
         attempts = tenacity.Retrying(
             retry=tenacity.retry_if_exception(worth_retrying),
@@ -66,14 +63,15 @@ class Source:
             reraise=True,
         )
         try:
-            return attempts(self.request, url, known if known and known.get("url") == url else {})
+            return attempts(self.request, url, known or {})
         except (PassingError, requests.RequestException) as error:
             raise TipoffError(f"Could not download {url}: {error}. Nothing is lost; try again later.") from error
 
     def request(self, url: str, known: Stamp) -> Download | None:
         time.sleep(max(0, self.next_request - time.monotonic()))
         self.next_request = time.monotonic() + self.seconds_apart
-        conditions = {condition: known[name] for name, condition in VALIDATORS.items() if name in known}
+        validators = known if known.get("url") == url else {}  # another server's mean nothing here
+        conditions = {condition: validators[name] for name, condition in VALIDATORS.items() if name in validators}
         try:
             with self.session.get(url, headers=conditions, timeout=TIMEOUT_SECONDS, stream=True) as reply:
                 return read_reply(url, reply, known)
@@ -99,11 +97,12 @@ def read_reply(url: str, reply: requests.Response, known: Stamp) -> Download | N
         if len(body) > LARGEST_REPLY_BYTES:
             raise TipoffError(f"{url} is larger than the limit of {LARGEST_REPLY_BYTES // 10**6} MB.")
     validators = {name: reply.headers[name] for name in VALIDATORS if name in reply.headers}
-    return stamped(bytes(body), {"url": url, **validators})
+    return stamped(bytes(body), {"url": url, **validators}, known)
 
 
-def stamped(body: bytes, validators: Stamp) -> Download:
-    return Download(body, {"sha256": hashlib.sha256(body).hexdigest(), **validators})
+def stamped(body: bytes, validators: Stamp, known: Stamp) -> Download:
+    digest = hashlib.sha256(body).hexdigest()
+    return Download(None if digest == known.get("sha256") else body, {"sha256": digest, **validators})
 
 
 def seconds_asked(reply: requests.Response) -> float:
