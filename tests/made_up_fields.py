@@ -2,7 +2,7 @@
 
 import datetime
 
-from tests.made_up import made_up_dictionary
+from tests.made_up import made_up_dictionary, team_name
 from tipoff.bracket.field import FIRST_FOUR, OPENING_TWELVE, Entrant, Field
 from tipoff.forecast.forecast import Forecast
 
@@ -24,3 +24,10 @@ def made_up_field(size=68, **details):
 def made_up_forecast(size=68, league="mbb", **details):
     as_of = datetime.date(2027, 3, 14) if size == 76 else datetime.date(2026, 3, 15)
     return Forecast(made_up_dictionary(league, max(size + 4, 20), as_of, made_up_field(size, **details)))
+
+
+def field_text(field):
+    """The field as a file that names its teams."""
+    entrants = sorted(field.entrants, key=lambda entrant: field.regions.index(entrant.region))
+    rows = [f"{entrant.region},{entrant.seed},{team_name(entrant.team_id - 1)}\n" for entrant in entrants]
+    return "".join(["region,seed,team\n", *rows])

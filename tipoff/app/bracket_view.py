@@ -81,7 +81,7 @@ class View:
 
     @cached_property
     def has_picks(self) -> bool:
-        return any(game.top.picked or game.bottom.picked for game in self.report.games) or self.report.score.picked > 0
+        return any(game.pick is not None for game in self.report.games)
 
     def state(self, **changes: object) -> list[tuple[str, object]]:
         """The parameters that reopen this bracket, without those at their defaults."""
@@ -116,7 +116,7 @@ class View:
         for round_, grouped in groupby(self.report.games, lambda game: min(game.round, len(ROUND_TITLES) - 1)):
             games = list(enumerate(grouped))
             regions = [(name, list(part)) for name, part in groupby(games, lambda placed: placed[1].region)]
-            settled = sum(game.winner is not None or game.top.picked or game.bottom.picked for _, game in games)
+            settled = sum(game.winner is not None or game.pick is not None for _, game in games)
             rounds.append(Round(round_, ROUND_TITLES[round_], TAB_TITLES[round_], regions, len(games), settled))
         return rounds
 
@@ -125,22 +125,20 @@ class View:
         """The round to open at: the first full one with a game still to be played."""
         return next((game.round for game in self.report.games[:-1] if game.round and game.winner is None), 5)
 
-    def name(self, side: Side) -> str:
-        teams = [self.teams[team] for team in side.ids]
-        return teams[0].short_name if len(teams) == 1 else " / ".join(team.abbreviation for team in teams)
-
-    def full_name(self, side: Side) -> str:
-        return " or ".join(self.teams[team].name for team in side.ids)
+    def name(self, side: Side, kind: str = "short_name") -> str:
+        return " / ".join(getattr(self.teams[team], kind) for team in side.ids)
 
     def matchup(self, game: BoardGame) -> tuple[str, str]:
         """The address of a game's matchup page, and its spread in words."""
         a, b = (max(side.ids, key=lambda id_: self.entries[id_].opening_odds or 0) for side in (game.top, game.bottom))
         query = f"a={a}&b={b}" + (f"&site={game.site}" if game.site != "neutral" else "")
         query += "".join(f"&without={player.id}" for player in self.report.without if player.team_id in (a, b))
-        margin = game.margin or 0.0
-        favourite = self.teams[a if margin > 0 else b].abbreviation
-        spread = f"{favourite} by {number(abs(margin))}" if round(margin, 1) else "Even"
-        return f"/{self.report.league}/matchup?{query}", spread
+        address = f"/{self.report.league}/matchup?{query}"
+        if game.margin is None or not round(game.margin, 1):
+            return address, "Matchup" if game.margin is None else "Even"
+        favourite, own_floor = (a, "a") if game.margin > 0 else (b, "b")
+        floor = "" if game.site == "neutral" else " at home" if game.site == own_floor else " away"
+        return address, f"{self.teams[favourite].abbreviation} by {number(abs(game.margin))}{floor}"
 
     @cached_property
     def champion(self) -> tuple[Team, str] | None:
@@ -150,7 +148,7 @@ class View:
             return self.teams[final.winner], "National champion"
         return None if picked is None else (self.teams[picked], "Your champion")
 
-    @property
+    @cached_property
     def leaders(self) -> list[tuple[TeamOdds, float]]:
         """Once a champion is picked, odds given the picks would say nothing, so these leave the picks aside."""
         odds = [(team, reached(team, not self.champion)[-1]) for team in self.report.teams]
@@ -190,7 +188,7 @@ class View:
             short="/".join(self.tree.teams[team].abbreviation for team in group),
             seed=entry.seed,
             detail=f"{entry.seed} seed, {entry.region}" + (f" · {team.wins}–{team.losses}" if len(group) == 1 else ""),
-            tone=team_tone(team) if len(group) == 1 else "muted",
+            tone=team_tone(team) if len(group) == 1 else "ink",
             id=team.id,
             slot=int(self.tree.slot[group[0]]),
             lost_in=None if lost_in is None else lost_in + 1,

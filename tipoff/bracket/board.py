@@ -18,14 +18,15 @@ class Side(Struct, kw_only=True):
 
     ids: list[int]  # two while an opening-round pair is undecided
     state: State = "set"
-    chance: float  # of winning this game, given the picks before it; for a played game, what the forecast gives
+    chance: float  # of winning this game, given the picks before it
     picked: bool
     score: int | None = None
     instead_of: int | None = None  # the team that the picks had here, when another got here
 
 
 class BoardGame(Struct, kw_only=True):
-    """A game, in round 0 (the opening round) or rounds 1 to 6. It has a margin and total once both teams are set."""
+    """A game, in round 0 (the opening round) or rounds 1 to 6. It has a forecast from when both teams are set until it
+    is played."""
 
     round: int
     region: str | None
@@ -34,6 +35,7 @@ class BoardGame(Struct, kw_only=True):
     site: Site = "neutral"  # a is the top team's floor
     margin: float | None = None
     total: float | None = None
+    pick: int | None  # may be a team that never got here
     winner: int | None = None
     verdict: Literal["right", "wrong"] | None = None
 
@@ -42,7 +44,7 @@ def board(tree: Tree, picks: Picks, reach: Floats) -> list[BoardGame]:
     """The opening round, then `tree.games`. `reach` is `reach_odds` given the picks."""
     pairs = [teams for teams in tree.slot_teams if len(teams) == 2]
     arriving = by_slot(tree, reach).T.tolist()
-    winning = by_slot(tree, over_opponents(tree, reach, tree.forecast_chances)).T.tolist()
+    winning = by_slot(tree, over_opponents(tree, reach, tree.chances)).T.tolist()
     return [
         *(_opening_game(tree, picks, a, b) for a, b in pairs),
         *(_game(tree, picks, game, arriving[game.round], winning[game.round]) for game in tree.games),
@@ -51,11 +53,11 @@ def board(tree: Tree, picks: Picks, reach: Floats) -> list[BoardGame]:
 
 def _opening_game(tree: Tree, picks: Picks, a: int, b: int) -> BoardGame:
     top, bottom = (
-        Side(ids=[tree.teams[team].id], chance=float(tree.forecast_chances[team, other]), picked=team in picks.opening)
+        Side(ids=[tree.teams[team].id], chance=float(tree.chances[team, other]), picked=team in picks.opening)
         for team, other in ((a, b), (b, a))
     )
-    shown = BoardGame(round=0, region=tree.entrants[a].region, top=top, bottom=bottom)
-    return _completed(tree, shown, a, b, has_pick=top.picked or bottom.picked)
+    pick = next((side.ids[0] for side in (top, bottom) if side.picked), None)
+    return _completed(tree, BoardGame(round=0, region=tree.entrants[a].region, top=top, bottom=bottom, pick=pick), a, b)
 
 
 def _game(tree: Tree, picks: Picks, game: Game, arriving: list[float], winning: list[float]) -> BoardGame:
@@ -78,20 +80,25 @@ def _game(tree: Tree, picks: Picks, game: Game, arriving: list[float], winning: 
         )
         sides.append((side, picked_team(tree, picks, slot)))
     (top, a), (bottom, b) = sides
-    region = tree.entrants[a].region
-    same_region = region == tree.entrants[b].region
-    shown = BoardGame(round=game.round - OPENING, region=region if same_region else None, top=top, bottom=bottom)
-    if not top.state == bottom.state == "set":
-        return shown
-    return _completed(tree, shown, a, b, has_pick=picks.slots[game.number] != OPEN)
+    pick = picks.slots[game.number]
+    shown = BoardGame(
+        round=game.round - OPENING,
+        region=tree.entrants[a].region if tree.entrants[a].region == tree.entrants[b].region else None,
+        top=top,
+        bottom=bottom,
+        pick=None if pick == OPEN else tree.teams[picked_team(tree, picks, pick)].id,
+    )
+    return _completed(tree, shown, a, b) if top.state == bottom.state == "set" else shown
 
 
-def _completed(tree: Tree, game: BoardGame, a: int, b: int, has_pick: bool) -> BoardGame:
-    """Add the forecast, and the result if there is one, to a game whose teams are set."""
-    matchup = tree.matchup(a, b)
-    game.site, game.margin, game.total = matchup.site, matchup.margin, matchup.total
+def _completed(tree: Tree, game: BoardGame, a: int, b: int) -> BoardGame:
+    """Add the result to a game whose teams are set, or else the forecast: today's ratings have seen a played game."""
+    game.site = tree.site(a, b)
     for won, lost, pair in ((game.top, game.bottom, (a, b)), (game.bottom, game.top, (b, a))):
         if outcome := tree.results.get(pair):
             game.winner, won.score, lost.score = outcome.winner_id, outcome.winner_score, outcome.loser_score
-            game.verdict = "right" if won.picked else "wrong" if has_pick else None
+            game.verdict = "right" if won.picked else None if game.pick is None else "wrong"
+            return game
+    matchup = tree.matchup(a, b)
+    game.margin, game.total = matchup.margin, matchup.total
     return game

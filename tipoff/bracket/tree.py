@@ -4,10 +4,10 @@ Teams are numbered from the top of the bracket down. A slot is a line of the fir
 opening-round pair. Games are numbered round by round from the top, the final last; opening-round games stand apart.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import combinations
+from itertools import chain, combinations, groupby
 
 import msgspec
 import numpy as np
@@ -59,7 +59,8 @@ class Tree:
 
     @cached_property
     def slot_teams(self) -> list[list[int]]:
-        return [np.flatnonzero(self.slot == slot).tolist() for slot in range(1 << self.rounds)]
+        slots = self.slot.tolist()
+        return [list(teams) for _, teams in groupby(range(len(slots)), slots.__getitem__)]
 
     @cached_property
     def seeds(self) -> Integers:
@@ -151,10 +152,17 @@ class Tree:
     def hosts(self) -> frozenset[int]:
         return frozenset(np.flatnonzero(self.seeds <= self.forecast.league.host_seeds(self.forecast.season)).tolist())
 
+    @cached_property
+    def _floors(self) -> dict[tuple[int, int], Site]:
+        floors: dict[tuple[int, int], Site] = {}
+        for host in self.hosts:
+            for visitor, round_ in enumerate(self.meeting[host].tolist()):
+                if round_ in HOSTED_ROUNDS and visitor not in self.hosts:
+                    floors[host, visitor], floors[visitor, host] = "a", "b"
+        return floors
+
     def site(self, a: int, b: int) -> Site:
-        if (a in self.hosts) == (b in self.hosts) or self.meeting[a, b] not in HOSTED_ROUNDS:
-            return "neutral"
-        return "a" if a in self.hosts else "b"
+        return self._floors.get((a, b), "neutral")
 
     def matchup(self, a: int, b: int) -> Matchup:
         return self.forecast.matchup_without(self.teams[a], self.teams[b], self.site(a, b), self.absences)
@@ -191,12 +199,12 @@ def _full_strength(forecast: Forecast) -> Tree:
     teams = [forecast.team(entrant.team_id) for entrant in entrants]
     slots = np.array([slot(entrant) for entrant in entrants])
     tree = Tree(forecast, field, entrants, teams, slots, (), np.zeros((len(teams), len(teams))))
-    _fill_chances(tree, combinations(range(len(teams)), 2))
+    _fill_chances(tree, list(combinations(range(len(teams)), 2)))
     return tree
 
 
-def _fill_chances(tree: Tree, pairs: Iterable[tuple[int, int]]) -> None:
-    firsts, seconds = map(list, zip(*pairs, strict=True))
-    chances = np.array([matchup.p_a for matchup in map(tree.matchup, firsts, seconds)])
+def _fill_chances(tree: Tree, pairs: Collection[tuple[int, int]]) -> None:
+    chances = np.array([tree.matchup(a, b).p_a for a, b in pairs])
+    firsts, seconds = np.fromiter(chain.from_iterable(pairs), int).reshape(-1, 2).T
     tree.forecast_chances[firsts, seconds] = chances
     tree.forecast_chances[seconds, firsts] = 1 - chances

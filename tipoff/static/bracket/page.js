@@ -1,7 +1,5 @@
 // Sends each change to the API and puts its answer on the page. The address bar always holds the whole bracket.
-import { sort } from "../sortable.js";
-import { markRound } from "./moving.js";
-import { relight } from "./path.js";
+import { draw } from "./draw.js";
 
 const element = (id) => document.getElementById(id);
 const root = element("bracket");
@@ -31,23 +29,6 @@ function stored(use) {
   } catch {
     return null;
   }
-}
-
-const occupant = (place) => place.matches(".set, .chosen") && (place.dataset.team ?? place.querySelector("strong").textContent);
-
-function draw(reply) {
-  const focused = document.activeElement.id;
-  const before = new Map([...root.querySelectorAll(".line, .champion")].map((place) => [place.id, occupant(place)]));
-  for (const [id, html] of Object.entries(reply.parts)) element(id).innerHTML = html;
-  for (const place of root.querySelectorAll(".line.set, .champion.chosen")) {
-    place.classList.toggle("arrived", before.get(place.id) !== occupant(place));
-  }
-  const heading = root.querySelector("th[aria-sort]");
-  sort(heading.closest("table"), heading, heading.ariaSort);
-  markRound();
-  relight(reply.paths);
-  if (focused && document.activeElement === document.body) element(focused)?.focus({ preventScroll: true });
-  element("announcer").textContent = reply.summary;
 }
 
 async function ask(parameters, undoable) {

@@ -5,6 +5,7 @@ const finder = document.getElementById("follow");
 const ROUNDS = 6;
 let paths = JSON.parse(root.dataset.paths);
 let followed = null;
+let shown;
 const undoLighting = [];
 
 const wire = (share) => `${1.5 + 4.5 * share}px`;
@@ -38,7 +39,7 @@ function light(path) {
     const line = cell.querySelectorAll(".line")[(path.slot >> stage) & 1];
     if (!line.matches(".likeliest")) continue;
     const preview = added(line, "span", `preview ${path.tone}`);
-    for (const [part, text] of Object.entries({ seed: path.seed, name: path.name, figure: path.given[stage + 1] })) {
+    for (const [part, text] of Object.entries({ seed: path.seed, name: path.name.includes(" / ") ? path.short : path.name, figure: path.given[stage + 1] })) {
       added(preview, "span", part, text);
     }
   }
@@ -63,17 +64,21 @@ function describe(path) {
 }
 
 function show(key) {
-  light(paths[key]);
-  describe(paths[key]);
+  if (paths[key] === shown) return;
+  shown = paths[key];
+  light(shown);
+  describe(shown);
 }
 
-export function follow(key) {
+function follow(key) {
   followed = key;
   show(key);
 }
 
-/** After the board has been drawn afresh. */
-export function relight(newPaths) {
+/** Takes the lighting off while `redraw` changes the board, then puts it back with new odds. */
+export function relight(newPaths, redraw) {
+  light(null);
+  redraw();
   paths = newPaths;
   show(followed);
 }
