@@ -53,7 +53,7 @@ def played_out(tree: Tree, pool: Pool, brackets: Integers, pools: int, random: n
     public, own = contest.table(draw_rivals(pool.shares, RIVALS_DRAWN, random)), contest.table(brackets)
     wins = np.zeros(len(brackets))
     for _ in range(pools // POOLS):
-        earnings = contest.earnings(*simulate(tree, POOLS, random))
+        earnings = contest.earnings(*simulate(tree, POOLS, random)).T
         rivals = np.take_along_axis(earnings @ public.T, random.integers(RIVALS_DRAWN, size=(POOLS, pool.rivals)), 1)
         best, scores = rivals.max(axis=1, keepdims=True), earnings @ own.T
         wins += ((scores > best) + (scores == best) / (1 + (rivals == best).sum(axis=1, keepdims=True))).sum(axis=0)
@@ -114,7 +114,7 @@ def real(folder: Path) -> None:
         for size in (10, 100, 1000):
             tree, pool, ours = asked(forecast, size)
             brackets = np.array([ours, fill_favourites(tree, no_picks(tree)).slots])
-            earned = 10 * pool.contest.earnings(*happened)[0]
+            earned = 10 * pool.contest.earnings(*happened)[:, 0]
             public = pool.contest.table(draw_rivals(pool.shares, 100_000, random)) @ earned
             row = [f"{season}", f"{size:,}", tree.slot_name(ours[-1]), tree.teams[happened[0][0, -1]].name]
             for score in pool.contest.table(brackets) @ earned:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from tests.made_up import publish_into
 from tests.made_up_fields import made_up_forecast
+from tipoff import load
 from tipoff.bracket.field import Outcome
 from tipoff.bracket.link import encode
 from tipoff.bracket.picks import advance, no_picks
@@ -32,10 +33,11 @@ def share_rows(scale=1):
 
 
 @pytest.mark.parametrize("scale", [1, 100])
-def test_a_picks_file_is_read_as_shares_or_percentages_with_pairs_under_either_name(scale):
+def test_a_picks_file_is_read_as_shares_or_percentages_with_terse_names_and_pairs(scale):
     rows = share_rows(scale)[::-1]
     pair = next(row for row in rows if "/" in row[0])
     pair[0] = pair[0].split("/")[1]
+    rows[-1][0] = "A'der B"
     assert read_shares(TREE, sheet_text(HEADER, rows), "picks.csv") == pytest.approx(SHARES)
 
 
@@ -142,3 +144,11 @@ def test_the_command_gives_a_whole_bracket_and_the_same_one_each_time(run, home,
     assert entry["url"] in text
     assert f"{100 * entry['p_win']:.3g}" in text
     assert "Invalid boost" in run("pool", "--size", 10, "--boost", "nan", code=1).output
+
+
+def test_the_real_picks_file_fits_the_bundled_field_and_the_model_comes_close(shared_data):
+    for league in ("mbb", "wbb"):
+        tree = build_tree(load(league))
+        real = read_shares(tree, (shared_data / "picks" / f"{league}_2026.csv").read_bytes(), "picks")
+        assert np.abs(settled_shares(tree, real) - real).max() < 0.02
+        assert np.abs(predicted_shares(tree) - real).mean() < 0.025

@@ -3,14 +3,13 @@
 import numpy as np
 
 from tipoff.bracket.pool.contest import Contest, Singles
-from tipoff.bracket.pool.sample import Sample
+from tipoff.bracket.pool.sample import ROWS_AT_ONCE, Sample
 from tipoff.bracket.tree import Floats, Integers
 
 SWEEPS = 5
-MOVES_TRIED = 160
+MOVES_TRIED = 100
 EVIDENCE = 0.75  # standard errors that a change must gain, so that the climb does not chase the sample's luck
 CAP = 2
-ROWS_AT_ONCE = 512
 
 
 class Objective:
@@ -19,14 +18,14 @@ class Objective:
     def __init__(self, sample: Sample, held: Integers) -> None:
         self.sample, self.allowed = sample, sample.pool.allowed
         self.contest = sample.pool.contest
-        self.values = sample.added(sample.scored(held))
+        self.values = sample.added_by_cell(sample.scored(held))
         self.rows = np.arange(len(self.values))[:, None] * self.values.shape[1]
-        self.by_pick = np.ascontiguousarray(sample.earnings.T)
+        self.earnings = sample.earnings
 
     def __call__(self, brackets: Integers) -> Floats:
         table = self.contest.table(brackets)
         used = np.flatnonzero(table.any(axis=0))
-        earnings, table = self.by_pick[used].T, table[:, used].T
+        earnings, table = self.earnings[used].T, table[:, used].T
         totals = np.zeros(len(brackets))
         for start in range(0, len(self.rows), ROWS_AT_ONCE):
             rows = slice(start, start + ROWS_AT_ONCE)
@@ -35,15 +34,18 @@ class Objective:
             totals += self.values.take(cells).sum(axis=0)
         return totals
 
+    def ranked(self, brackets: Integers) -> Integers:
+        return brackets[np.argsort(-self(brackets), kind="stable")]
+
     def cap(self, brackets: Integers) -> None:
         """Let no tournament count for more than these brackets' luckiest few, or a climb would copy that one."""
-        prizes = [self._prizes(self.by_pick[picks].sum(axis=0)) for picks in self.contest.columns(brackets)]
+        prizes = [self._prizes(self.earnings[picks].sum(axis=0)) for picks in self.contest.columns(brackets)]
         np.minimum(self.values, CAP * np.quantile(prizes, 0.995, axis=1).max(), out=self.values)
 
     def climb(self, bracket: Integers) -> Integers:
         """Send one team further at a time, best first, for as long as that pays."""
         picks = self.contest.columns(bracket)
-        score = self.by_pick[picks].sum(axis=0)
+        score = self.earnings[picks].sum(axis=0)
         prizes = self._prizes(score)
         for _ in range(SWEEPS):
             moves = self._moves(bracket)
@@ -53,7 +55,7 @@ class Objective:
                 trial = promoted(self.contest, bracket, move[None])[0]
                 changed = trial != bracket
                 trial_picks = self.contest.columns(trial)
-                trial_score = score + (self.by_pick[trial_picks[changed]] - self.by_pick[picks[changed]]).sum(axis=0)
+                trial_score = score + (self.earnings[trial_picks[changed]] - self.earnings[picks[changed]]).sum(axis=0)
                 trial_prizes = self._prizes(trial_score)
                 gain = trial_prizes - prizes
                 if gain.sum() > EVIDENCE * np.sqrt((gain**2).sum()) and self.allowed.take(trial_picks).all():

@@ -60,15 +60,17 @@ class Contest:
         """Where each pick is in a flattened table."""
         return brackets * self.rounds + self.game_rounds
 
-    def table(self, brackets: Integers, values: Floats | Singles | float = 1) -> Singles:
-        """[bracket, slot * round]: `values` at each bracket's picks, and zero elsewhere."""
+    def table(self, brackets: Integers) -> Singles:
+        """[bracket, slot * round]: one at each bracket's picks, and zero elsewhere."""
         table = np.zeros((len(brackets), self.slots * self.rounds), np.float32)
-        np.put_along_axis(table, self.columns(brackets), values, axis=1)
+        np.put_along_axis(table, self.columns(brackets), 1, axis=1)
         return table
 
     def earnings(self, winners: Integers, losers: Integers) -> Singles:
-        """What each pick pays in each tournament. Scores are the product `earnings @ table(brackets).T`."""
-        return self.table(self.slot[winners], self.points[winners, losers])
+        """[slot * round, tournament]: what each pick pays. Scores are the product `table(brackets) @ earnings`."""
+        earnings = np.zeros((self.slots * self.rounds, len(winners)), np.float32)
+        earnings[self.columns(self.slot[winners]), np.arange(len(winners))[:, None]] = self.points[winners, losers]
+        return earnings
 
     def best_brackets(self, worth: Floats) -> Integers:
         """For each table in `worth`, [table, slot, round], the bracket whose picks are worth the most in all."""

@@ -4,8 +4,6 @@ An entry wins a big pool only in the rare tournaments that go its way. Drawing t
 thousand of them measure a chance of one in ten thousand.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from tipoff.bracket.pool.contest import Contest
@@ -13,48 +11,52 @@ from tipoff.bracket.tree import Floats, Integers
 
 
 def draw_from_the_top(
-    champion: Floats, beaten: Sequence[Floats], count: int, random: np.random.Generator
+    meetings: list[Floats], arriving: list[Floats], count: int, random: np.random.Generator
 ) -> tuple[Integers, Integers]:
     """Winners and losers, [draw, game]: first a champion, then whom it beat in the final, and so on down.
 
-    `beaten[round][a, b]` is in proportion to the chance that b was the loser, given that a won in that round.
+    Each row of the tables in `arriving` is a way of drawing, used `count` times. Champions are in proportion to the
+    last table, and the loser b to a winner a in proportion to `meetings[round][a, b] * arriving[round][row, b]`.
     """
-    alive = random.choice(len(champion), (count, 1), p=champion / champion.sum())
+    ways, teams = arriving[-1].shape
+    rows = np.repeat(np.arange(ways), count)[:, None]
+    running = arriving[-1].cumsum(axis=1)[rows[:, 0]]
+    alive = (running < random.random(rows.shape) * running[:, -1:]).sum(axis=1, keepdims=True)
     winners, losers = [], []
-    for weights in reversed(beaten):
-        options = np.argsort(-weights, axis=1, kind="stable")[:, : (weights > 0).sum(axis=1).max()]
-        running = np.take_along_axis(weights, options, axis=1).cumsum(axis=1)
-        mark = random.random(alive.shape) * running[:, -1].take(alive)
+    for meeting, weights in zip(meetings[::-1], arriving[-2::-1], strict=True):
+        options = np.argsort(meeting == 0, axis=1, kind="stable")[:, : (meeting > 0).sum(axis=1).max()]
+        running = (np.take_along_axis(meeting, options, axis=1) * weights[:, options]).cumsum(axis=2)
+        *steps, total = np.ascontiguousarray(running.reshape(ways * teams, -1).T)
+        places = rows * teams + alive
+        mark = random.random(alive.shape) * total.take(places)
         choice = alive * options.shape[1]
-        for column in running.T[:-1]:
-            choice += mark > column.take(alive)
+        for step in steps:
+            choice += mark > step.take(places)
         lost = options.take(choice)
         winners.append(alive)
         losers.append(lost)
         # Teams are numbered from the top of the bracket down.
-        alive = np.stack([np.minimum(alive, lost), np.maximum(alive, lost)], axis=2).reshape(count, -1)
+        alive = np.stack([np.minimum(alive, lost), np.maximum(alive, lost)], axis=2).reshape(len(rows), -1)
     return np.hstack(winners[::-1]), np.hstack(losers[::-1])
 
 
-class Lean:
-    """The tournaments' chances, each multiplied by exp of the sum of `pull[slot, round]` over its winners."""
+class Leans:
+    """For each of `pulls[lean, slot, round]`: the tournaments' chances, times exp of the pulls on their winners."""
 
-    def __init__(self, contest: Contest, pull: Floats) -> None:
-        self.beaten = []
-        self.champion = contest.entering
-        for round_ in range(contest.rounds):
-            self.beaten.append(contest.chances * (contest.meeting == round_) * self.champion)
-            self.champion = self.champion * self.beaten[-1].sum(axis=1) * np.exp(pull[contest.slot, round_])
-        self.log_total = np.log(self.champion.sum())
+    def __init__(self, contest: Contest, pulls: Floats) -> None:
+        self.meetings = [contest.chances * (contest.meeting == round_) for round_ in range(contest.rounds)]
+        self.arriving = [np.tile(contest.entering, (len(pulls), 1))]
+        for round_, meeting in enumerate(self.meetings):
+            here = self.arriving[-1]
+            self.arriving.append(here * (here @ meeting.T) * np.exp(pulls[:, contest.slot, round_]))
+        self.log_totals = np.log(self.arriving[-1].sum(axis=1))
 
 
 def draw_leaning(
-    contest: Contest, pulls: Sequence[Floats], count: int, random: np.random.Generator
+    contest: Contest, pulls: Floats, count: int, random: np.random.Generator
 ) -> tuple[Integers, Integers, Floats]:
     """Winners, losers and weights of tournaments drawn evenly from each pull. A weighted mean is unbiased."""
-    leans = [Lean(contest, pull) for pull in pulls]
-    each = -(-count // len(leans))
-    drawn = [draw_from_the_top(lean.champion, lean.beaten, each, random) for lean in leans]
-    winners, losers = (np.vstack(part) for part in zip(*drawn, strict=True))
-    pulled = contest.table(contest.slot[winners]) @ np.array([pull.ravel() for pull in pulls], np.float32).T
-    return winners, losers, 1 / np.exp(pulled - np.array([lean.log_total for lean in leans])).mean(axis=1)
+    leans = Leans(contest, pulls)
+    winners, losers = draw_from_the_top(leans.meetings, leans.arriving, -(-count // len(pulls)), random)
+    pulled = contest.table(contest.slot[winners]) @ pulls.reshape(len(pulls), -1).T.astype(np.float32)
+    return winners, losers, 1 / np.exp(pulled - leans.log_totals).mean(axis=1)

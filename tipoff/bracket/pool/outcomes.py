@@ -40,7 +40,7 @@ def tally(contest: Contest, brackets: Integers, winners: Integers, losers: Integ
     step = min(TOURNAMENTS_AT_ONCE, SCORES_AT_ONCE // len(brackets))
     for start in range(0, len(winners), step):
         rows = slice(start, start + step)
-        scores = contest.earnings(winners[rows], losers[rows]) @ picks
+        scores = contest.earnings(winners[rows], losers[rows]).T @ picks
         tournament, bracket, first, prize = _placings(scores, contest.prizes)
         placed, column = np.unique(bracket, return_inverse=True)
         results = np.zeros((3, len(scores), len(placed)))

@@ -38,12 +38,11 @@ class Prizes:
         return total / (high - low).astype(np.float32)
 
     def added(self, best: Singles, worst: Singles, held: Singles) -> Singles:
-        """[tournament, option]: what one more entry adds to the prizes of those `held`, which it may push down."""
+        """[tournament, option]: what one more entry adds to the prizes of those `held`, best first."""
         if not held.size:
             return self.expected(0, best, worst)
-        held = np.sort(held, axis=1)[:, : self.paying]
         places = np.arange(held.shape[1])
-        pushed = np.zeros((len(held), len(places) + 1), np.float32)
+        pushed = np.zeros((len(held), len(places) + 1), np.float32)  # lost by those that it moves down a place
         pushed[:, :-1] = self.expected(places + 1, held, held) - self.expected(places, held, held)
         pushed = pushed[:, ::-1].cumsum(axis=1)[:, ::-1]
         middle = (best + worst) / 2
@@ -51,7 +50,9 @@ class Prizes:
         for column in held.T:
             counted += column[:, None] <= middle
         ahead = counted.astype(np.int64)
-        return self.expected(ahead, best, worst) + np.take_along_axis(pushed, ahead, axis=1)
+        return self.expected(ahead, best, worst) + pushed.take(
+            ahead + np.arange(0, pushed.size, len(places) + 1)[:, None]
+        )
 
     def _steps(self, standings: Singles) -> NDArray[np.int32]:
         return (standings * np.float32((STEPS - 0.01) / self.reach)).astype(np.int32)

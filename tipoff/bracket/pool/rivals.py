@@ -34,10 +34,9 @@ def exits(shares: Floats) -> Floats:
 
 def draw_rivals(shares: Floats, count: int, random: np.random.Generator) -> Integers:
     """[rival, game]: the slots picked."""
-    *losing, champion = exits(shares)
     slots = np.arange(len(shares))
-    beaten = [((slots[:, None] ^ slots) >> round_ == 1) * chances for round_, chances in enumerate(losing)]
-    return draw_from_the_top(champion, beaten, count, random)[0]
+    meetings = [1.0 * ((slots[:, None] ^ slots) >> round_ == 1) for round_ in range(shares.shape[1])]
+    return draw_from_the_top(meetings, list(exits(shares)[:, None]), count, random)[0]
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Collection
+from contextlib import suppress
 
 import numpy as np
 
 from tipoff.bracket.tree import Floats, Tree
-from tipoff.errors import TipoffError
+from tipoff.errors import TipoffError, UnknownNameError
 from tipoff.names import TeamNames
+from tipoff.names.spelling import MAX_NAME_LENGTH, words_of
 from tipoff.sheets import Sheet, parse_sheet
 
 ROUND_COLUMNS = {
@@ -27,8 +29,7 @@ def read_shares(tree: Tree, content: str | bytes, name: str) -> Floats:
     """The shares in a picks file, as written: a row for each team, named as tersely as the field allows."""
     columns = dict(list(ROUND_COLUMNS.items())[: tree.rounds])
     sheet = parse_sheet(content, name, {"team": ["school", "name", "team name"], **columns}, max_rows=MOST_ROWS)
-    names = TeamNames(tree.teams)
-    teams = sheet.convert("team", lambda text: named_team(tree, names, text))
+    teams = _row_teams(tree, sheet)
     values = np.array([sheet.numbers(column) for column in columns]).T
     if np.median(values[:, 0]) > 1:  # percentages without their sign
         values /= 100
@@ -57,6 +58,34 @@ def named_team(tree: Tree, names: TeamNames, text: str) -> int:
         if len({tree.slot[team] for team in found}) == 1:
             return found[0]
     return tree.positions[names.resolve(text)]
+
+
+def _row_teams(tree: Tree, sheet: Sheet) -> list[int]:
+    """A name that is not known, such as J'Ville St, may shorten that of exactly one team that has no other row."""
+    names, known = TeamNames(tree.teams), {}
+    for text in sheet.texts("team"):
+        with suppress(UnknownNameError):
+            known[text] = named_team(tree, names, text)
+    unlisted = np.flatnonzero(~np.isin(tree.slot, tree.slot[list(known.values())])).tolist()
+
+    def team(text: str) -> int:
+        # Kansas is a team of its own, and never short for Kansas State.
+        if text not in known and (text.isupper() or tree.forecast.names.find(text, typos=False) is None):
+            fits = [
+                team for team in unlisted if any(_shortens(part, tree.teams[team].name) for part in text.split("/"))
+            ]
+            if len(set(tree.slot[fits])) == 1:
+                return fits[0]
+        return named_team(tree, names, text)
+
+    return sheet.convert("team", team)
+
+
+def _shortens(short: str, name: str) -> bool:
+    """Whether it starts like the name and keeps the order of its letters."""
+    letters, whole = "".join(words_of(short[:MAX_NAME_LENGTH])), "".join(words_of(name)) + "university"
+    rest = iter(whole)
+    return len(letters) > 2 and letters[0] == whole[0] and all(letter in rest for letter in letters)
 
 
 def _check_rows(tree: Tree, sheet: Sheet, teams: list[int], values: Floats) -> None:
