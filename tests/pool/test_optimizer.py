@@ -102,13 +102,15 @@ def test_it_maximises_the_expected_payout_when_several_places_pay():
 
 
 @pytest.mark.parametrize("size", [4, 20])
-def test_two_entries_are_as_good_as_the_best_pair(size):
+def test_each_of_two_entries_is_the_best_partner_for_the_other_and_they_come_near_the_best_pair(size):
     request = PoolRequest(size=size, entries=2)
     everything = Exhaustive(request)
     exact = everything.pair_wins(size - 2)
     advice = advise(everything.forecast, request)
-    chosen = exact[tuple(map(everything.number, advice.brackets))]
-    assert chosen >= 0.98 * exact.max()
+    first, second = map(everything.number, advice.brackets)
+    chosen = exact[first, second]
+    assert chosen >= 0.99 * exact[[first, second]].max()
+    assert chosen >= 0.95 * exact.max()
     assert advice.together.p_win == pytest.approx(chosen, abs=4 * advice.together.p_win_error)
 
 

@@ -21,6 +21,7 @@ from tipoff.errors import TipoffError
 from tipoff.forecast.forecast import Forecast
 from tipoff.sheets.reading import decode
 
+USUAL_SIZE = 100
 MOST_ROWS_SHOWN = 300
 LISTS = ("lock", "without", "favourite")
 blueprint = Blueprint("pool", __name__)
@@ -97,7 +98,7 @@ def show(
     except (TooManyRequests, ServiceUnavailable) as error:
         problem, status, headers = error.description, error.code, {"Retry-After": str(error.retry_after)}
     tree = build_tree(forecast) if forecast.dictionary.field else None
-    linked = found and request.method != "POST" and shape is PoolRequest
+    linked = tree and not problem and request.method != "POST" and shape is PoolRequest
     html = render(
         template,
         forecast=forecast,
@@ -106,11 +107,12 @@ def show(
         form=form,
         found=found,
         problem=problem,
+        usual_size=USUAL_SIZE,
         presets=PRESETS,
         labels=labels,
         link=lambda **changed: urlencode(form | changed, doseq=True),
         most_rows=MOST_ROWS_SHOWN,
         shown=request.values.get("entry", 1, int),
-        twin=f"/api/v1{request.path}?{urlencode(form, doseq=True)}" if linked else None,
+        twin=f"/api/v1{request.path}?{urlencode({'size': USUAL_SIZE} | form, doseq=True)}" if linked else None,
     )
     return Response(html, status, headers, mimetype="text/html")
