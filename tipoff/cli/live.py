@@ -143,7 +143,7 @@ def game_text(game: "LiveGame") -> str:
             swing.clock,
             swing.what,
             f"{game.moments[swing.play].away_score}-{game.moments[swing.play].home_score}",
-            f"{game.gainer(swing).abbreviation} +{100 * abs(swing.change):.0f}",
+            f"{game.gainer(swing).abbreviation} +{abs(swing.change):.0%}",
             standing(game.moments[swing.play].p_home),
         ]
         for rank, swing in enumerate(game.swings, start=1)

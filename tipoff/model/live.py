@@ -13,10 +13,11 @@ from tipoff.model.training import import_keras
 
 HOME_COURT = 2.5  # points; all that is known of a game with neither ratings nor a spread
 LAST_SHOT_SECONDS = 3.0  # added to the clock, since even the last second holds a shot
-CLOCK_SCALES = (5, 30, 180)  # seconds: the last shot, the last possession, the fouling game
+CLOCK_SCALES = (1.5, 6, 30, 180)  # seconds: a catch, the last shot, the last possession, the fouling game
+FINISH_SECONDS = 15
 WIDEST_LEAD = 40  # points; the curve is not trusted beyond the leads and spreads that it has seen
 WIDEST_SPREAD = 20
-STATE_COLUMNS, CURVE_COLUMNS = 9, 11
+STATE_COLUMNS, CURVE_COLUMNS = 17, 11
 CURVE_STRIDE = 7  # neighbouring plays say much the same, so the curve is fitted to one in seven
 
 
@@ -24,11 +25,12 @@ CURVE_STRIDE = 7  # neighbouring plays say much the same, so the curve is fitted
 class Settings:
     memory: int = 16  # the LSTM's width; 0 leaves the LSTM out
     width: int = 24
-    epochs: int = 6
+    epochs: int = 8
     batch: int = 64
     learning_rate: float = 0.015
     weight_decay: float = 0.05
     patience: float = 0.98  # see `soft_outcomes`
+    finish_weight: float = 15  # the last seconds are few plays, and the ones that everybody looks at
 
 
 def network_inputs(games: Sequences, trees: np.ndarray, market: np.ndarray, side: np.ndarray) -> list[np.ndarray]:
@@ -55,15 +57,9 @@ def network_inputs(games: Sequences, trees: np.ndarray, market: np.ndarray, side
         due * root,
         due * has_market[:, None],
     ]
-    state = [
-        np.tanh(lead),
-        np.tanh(3 * lead) * late[-1],
-        np.tanh(lead / root / 3),
-        root,
-        *late,
-        due,
-        trees * root - due,
-    ]
+    # At the end it matters just how many points are needed, and whether there is time for them.
+    needed = [np.tanh(lead * TYPICAL_LEAD / points) * ending for points in (1, 4) for ending in late]
+    state = [np.tanh(lead), np.tanh(lead / root / 3), root, *late, *needed, due, trees * root - due]
     plays = np.concatenate([games.signed * side[..., None], games.shared], axis=-1)
     return [plays, np.dstack(state), np.dstack(curve), 1 / (TYPICAL_LEAD * root[..., None])]
 
@@ -103,15 +99,15 @@ def soft_outcomes(chances: np.ndarray, real: np.ndarray, won: np.ndarray, patien
     return targets
 
 
-def batches(inputs: list[np.ndarray], targets: np.ndarray, real: np.ndarray, size: int) -> Iterator[tuple]:
+def batches(inputs: list[np.ndarray], targets: np.ndarray, weights: np.ndarray, size: int) -> Iterator[tuple]:
     """Games of about the same length go together, so that little time is spent on padding."""
-    random, lengths = np.random.default_rng(0), real.sum(axis=1)
+    random, lengths = np.random.default_rng(0), np.count_nonzero(weights, axis=1)
     while True:
         order = np.argsort(lengths + random.normal(0, lengths.std(), len(lengths)) / 2)
         for start in random.permutation(range(0, len(order), size)):
             games = order[start : start + size]
             kept = games, slice(lengths[games].max())
-            yield tuple(part[kept] for part in inputs), targets[kept], real[kept].astype("float32")
+            yield tuple(part[kept] for part in inputs), targets[kept], weights[kept]
 
 
 def train(games: Sequences, trees: np.ndarray, market: np.ndarray, won: np.ndarray, settings: Settings) -> Any:
@@ -132,7 +128,8 @@ def train(games: Sequences, trees: np.ndarray, market: np.ndarray, won: np.ndarr
         return keras.ops.binary_crossentropy(target, log_odds, from_logits=True)
 
     model.compile(keras.optimizers.AdamW(rate, weight_decay=settings.weight_decay, global_clipnorm=1.0), loss)
-    lessons = batches(inputs, np.vstack([targets, 1 - targets]), games.real, settings.batch)
+    weights = games.real * (1 + settings.finish_weight * np.exp(-games.left / FINISH_SECONDS))
+    lessons = batches(inputs, np.vstack([targets, 1 - targets]), weights, settings.batch)
     model.fit(lessons, steps_per_epoch=steps, shuffle=False, verbose=0)
     return model
 
