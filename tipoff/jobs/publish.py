@@ -23,7 +23,7 @@ from tipoff.model.forecaster import Forecaster, fit
 from tipoff.model.history import History, PastSeason, training_games
 from tipoff.model.pairings import Pairings
 from tipoff.model.season import read_season, with_positions
-from tipoff.model.settings import SETTINGS
+from tipoff.model.settings import stored_settings
 from tipoff.model.timeline import Timeline, replay
 
 SUMMER = pd.Timedelta(days=30)  # after a season's last game, the next one's forecast takes over
@@ -56,7 +56,7 @@ def fitted(
     store: Store, earlier: list[PastSeason], timeline: Timeline, as_of: datetime.date, refit_days: int
 ) -> Forecaster:
     """The stored fit while it is younger than `refit_days` and saw nothing after `as_of`, else a new one."""
-    settings = SETTINGS[store.league]
+    settings = stored_settings(store)
     path = store.home / "cache" / store.league / "model.npz"
     made_from = cache.fingerprint(settings, timeline.season.year, earlier[-1].fingerprint if earlier else None)
     stored = cache.load(path, made_from)
@@ -122,11 +122,11 @@ def publish(store: Store, as_of: datetime.date | None = None, refit_days: int = 
         season = read_season(store, year, as_of)
         if len(season.teams) < 2:
             raise TipoffError(f"The stored {year} schedule names too few {season.league.name} teams to forecast.")
-        settings = SETTINGS[store.league]
+        settings = stored_settings(store)
         earlier = History(store, settings).before(year)
         timeline = replay(season, earlier[-1].closing if earlier else {}, settings)
         model = fitted(store, earlier, timeline, as_of, refit_days)
-        teams = team_profiles(timeline, model, store.read(TEAMS, [year]).set_index("team_id")["name"])
+        teams = team_profiles(timeline, model, store.read(TEAMS, [year]))
         dictionary = Dictionary(
             format=FORMAT,
             league=store.league,

@@ -5,6 +5,7 @@ import pandas as pd
 
 from tipoff.data.conferences import conference_name
 from tipoff.forecast.format import Player, Result, Team
+from tipoff.leagues import League
 from tipoff.model.features import pace_factor
 from tipoff.model.forecaster import Forecaster
 from tipoff.model.pairings import Pairings
@@ -13,6 +14,11 @@ from tipoff.model.timeline import Timeline
 
 ROTATION_SHARE = 0.15  # of a game, when the player plays
 NO_COLOR = "6b7280"
+
+
+def full_name(league: League, name: str, mascot: str) -> str:
+    """A school's name stands alone, but two NBA teams can share a city."""
+    return name if league.college else f"{name} {mascot}".strip()
 
 
 def against_average(timeline: Timeline, steps: np.ndarray, teams: np.ndarray, at_home: float = 0) -> Pairings:
@@ -71,9 +77,15 @@ def results(timeline: Timeline, model: Forecaster, names: pd.Series) -> dict[int
     return by_team
 
 
-def team_profiles(timeline: Timeline, model: Forecaster, names: pd.Series) -> list[Team]:
-    """`names` is by id, and covers opponents who are not members."""
+def team_profiles(timeline: Timeline, model: Forecaster, all_teams: pd.DataFrame) -> list[Team]:
+    """`all_teams` has the opponents who are not members too."""
     season = timeline.season
+    names = pd.Series(
+        {
+            team["team_id"]: full_name(season.league, team["name"], team["mascot"])
+            for team in all_teams.to_dict("records")
+        }
+    )
     everyone = np.arange(len(season.teams))
     today = against_average(timeline, np.full(len(everyone), -1), everyone, at_home=1)
     rating, home_edge = model.neutral_margin(today), model.home_edge(today)
@@ -92,7 +104,7 @@ def team_profiles(timeline: Timeline, model: Forecaster, names: pd.Series) -> li
         rates = {name: STATISTICS.index(name) for name in SHOOTING_AND_BALL_CONTROL}
         return Team(
             id=team["team_id"],
-            name=team["name"],
+            name=names[team["team_id"]],
             mascot=team["mascot"],
             short_name=team["short_name"],
             abbreviation=team["abbreviation"],

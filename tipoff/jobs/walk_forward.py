@@ -12,7 +12,7 @@ from tipoff.leagues import find_league, selection_sunday
 from tipoff.model.completion import SOLVERS, complete_season
 from tipoff.model.forecaster import fit
 from tipoff.model.history import History, training_games
-from tipoff.model.settings import SETTINGS, Settings
+from tipoff.model.settings import Settings, stored_settings
 
 # `stack` leaves out the network and `teams-only` the player lines, to show what each adds.
 MODELS = ["default", "stack", "teams-only", *SOLVERS]
@@ -48,7 +48,7 @@ def walk_forward(
     if tournament and not find_league(store.league).college:
         raise TipoffError("Only the college leagues have a tournament.")
     seasons, player_lines = list(seasons), model != "teams-only"
-    history = History(store, settings or SETTINGS[store.league], player_lines and not settings, player_lines)
+    history = History(store, settings or stored_settings(store), player_lines and not settings, player_lines)
     forecasts = pd.concat(
         complete_season(store, year, model, frozen_on=selection_sunday(year) if tournament else None)
         if model in SOLVERS

@@ -1,12 +1,13 @@
 """The inputs of the margin and total models, in named groups of columns.
 
-Every margin group but `home_court` changes sign when the sides are swapped, since the listed home team of a neutral
-game is usually the favourite and a model must not learn that.
+On a neutral floor every margin term changes sign when the sides are swapped: the listed home team there is usually the
+favourite, and a model must not learn that.
 """
 
 import numpy as np
 
 from tipoff.model.pairings import Pairings
+from tipoff.model.players import TRAITS
 from tipoff.model.season import Arrays
 from tipoff.model.statistics import STATISTICS
 
@@ -20,6 +21,17 @@ def pace_factor(pairs: Pairings) -> np.ndarray:
 
 def rating_margin(pairs: Pairings) -> np.ndarray:
     return pairs.gap("edge")[:, :1] * pace_factor(pairs)
+
+
+def giving_up(side: Arrays) -> np.ndarray:
+    """Weak teams fade as a season runs out, above all in a league with a draft."""
+    return side["season_gone"][:, None] ** 4 * side["edge"][:, :1].clip(max=0)
+
+
+def new_faces(side: Arrays) -> np.ndarray:
+    """The fewer minutes go to known players, the more this season's results should count against expectations."""
+    known_minutes, expected = side["roster"][:, len(TRAITS), None], side["priors"][:, :1]
+    return known_minutes * np.hstack([side["edge"][:, :1] - expected, expected])
 
 
 def team_margin_terms(pairs: Pairings) -> Arrays:
@@ -36,10 +48,13 @@ def team_margin_terms(pairs: Pairings) -> Arrays:
         "form": pairs.gap("form"),
         # Leads are protected rather than stretched, and the more so between weak teams.
         "blowouts": np.hstack([margin * np.abs(margin) / LOPSIDED, margin * quality]),
+        "giving_up": giving_up(pairs.a) - giving_up(pairs.b),
         "home_split": pairs.gap("home_split"),
         "lineup": pairs.gap("lineup") * pace,
         "talent": pairs.gap("talent") * pace,
+        "rotation": pairs.gap("rotation"),
         "roster": pairs.gap("roster") * pace,
+        "new_faces": (new_faces(pairs.a) - new_faces(pairs.b)) * pace,
     }
 
 
@@ -54,7 +69,11 @@ def home_margin_terms(pairs: Pairings) -> Arrays:
 
 def schedule_margin_terms(pairs: Pairings) -> Arrays:
     at_home = pairs.game["at_home"][:, None]
-    return {"rest": pairs.gap("rest"), "travel": pairs.gap("travel") * np.hstack([at_home, 1 - at_home])}
+    return {
+        "rest": pairs.gap("rest"),
+        "travel": pairs.gap("travel") * np.hstack([at_home, 1 - at_home]),
+        "postseason": pairs.game["postseason"][:, None] * np.hstack([rating_margin(pairs), at_home]),
+    }
 
 
 def margin_terms(pairs: Pairings) -> Arrays:

@@ -17,6 +17,9 @@ from tipoff.model.stack import apply_stack, fit_stack
 from tipoff.model.uncertainty import fit_spread, margin_spread
 
 FEWEST_GAMES = 50
+# The line-up terms also learn from players coming back, who add less than a fit player's absence takes away.
+ABSENCE_SCALE = 1.3
+WORTH_EASING = 0.25  # points
 HELD_OUT = 5  # one game in this many is kept from the network, to calibrate on
 
 
@@ -62,8 +65,10 @@ class Forecaster:
         return margin_spread(self.constants["spread"], pairs)
 
     def player_worth(self, worth: np.ndarray, pace: np.ndarray | float) -> tuple[np.ndarray, np.ndarray]:
-        """In points of margin and of total. Nobody is worth less than the players whom the coach ranks lower."""
-        return (worth @ self.margin["lineup"] * pace / 100).clip(min=0), worth @ self.total["lineup"]
+        """In points of margin and of total."""
+        margin = ABSENCE_SCALE * worth @ self.margin["lineup"] * pace / 100
+        # The coach prefers this player to the stand-ins, so an estimate below zero is eased up to just above it.
+        return WORTH_EASING * np.logaddexp(0, margin / WORTH_EASING), worth @ self.total["lineup"]
 
     def predict(self, pairs: Pairings, scheduled: bool = True) -> pd.DataFrame:
         margin_shift, total_shift = self.schedule_shifts(pairs) if scheduled else (0, 0)
@@ -92,7 +97,8 @@ def fit(games: Pairings, settings: Settings, network: bool = True) -> Forecaster
     margin_terms, total_terms = features.margin_terms(games), features.total_terms(games)
     margin_terms["lineup"] += games.gap("turnout") * features.pace_factor(games)
     total_terms["lineup"] += games.both("turnout")
-    margin_stack = fit_stack(margin_terms, margin - features.plain_margin(games), weight)
+    start = {"lineup": np.array(settings.lineup_start), "roster": np.array(settings.roster_start)}
+    margin_stack = fit_stack(margin_terms, margin - features.plain_margin(games), weight, start)
     total_stack = fit_stack(total_terms, total - features.plain_total(games), weight)
     margin_shift = apply_stack(margin_stack, features.schedule_margin_terms(games))
     total_miss = total - features.plain_total(games) - apply_stack(total_stack, total_terms)
@@ -113,5 +119,5 @@ def fit(games: Pairings, settings: Settings, network: bool = True) -> Forecaster
         model.network = train_network(seen, model.stack_margin(seen), miss[~held_out], weight[~held_out], settings)
     unseen = games.take(held_out)
     forecast = model.neutral_margin(unseen) + model.home_edge(unseen) + model.schedule_shifts(unseen)[0]
-    model.constants["spread"] = fit_spread(unseen, forecast)
+    model.constants["spread"] = fit_spread(unseen, forecast, weight[held_out])
     return model

@@ -73,6 +73,7 @@ class Ratings:
         self.priors = np.column_stack([edge.state[:-1], edge.past[:, :, 0], edge.conference[:, 0]])
         self.home, self.away = season.games["home"].to_numpy(), season.games["away"].to_numpy()
         self.at_home = (~season.games["neutral"]).to_numpy(np.float32)
+        self.games = np.zeros(count)
         self.form = np.zeros((count, len(SIGNS)))  # each filter's recent surprises
         # Surprises at home less surprises away, and the games they came from.
         self.home_record = np.nan_to_num(carried(last, "home_record", season)) if last else np.zeros((count, 2))
@@ -86,6 +87,7 @@ class Ratings:
             "priors": self.carry_to_today(self.priors),
             "level_priors": np.hstack([level.leaning[:-1], pace.leaning[:-1]]),
             "unproven": edge.leaning.diagonal().copy(),
+            "season_gone": (self.games / self.season.league.season_games).clip(max=1),
             "form": self.form[:, 0].copy(),
             "scoring_form": self.form[:, 2:].copy(),
             "home_split": self.home_record[:, 0] / (self.home_record[:, 1] + self.settings.home_games),
@@ -110,6 +112,7 @@ class Ratings:
         )
         for teams, signs in ((home, 1), (away, np.array(list(SIGNS.values())))):
             self.form[teams] += (1 - 0.5 ** (1 / FORM_HALF_LIFE)) * (signs * surprises - self.form[teams])
+            self.games[teams] += 1
             # The host's good night is the visitor's bad one, and both widen a home-and-away split.
             self.home_record[teams] += np.column_stack([surprises[:, 0] * at_home, at_home])
 

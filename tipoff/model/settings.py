@@ -1,6 +1,10 @@
 """The model's hyperparameters. `tipoff tune` searches them; docs/model.md says on which seasons they were chosen."""
 
 from dataclasses import dataclass, replace
+from operator import attrgetter
+from typing import Any
+
+from tipoff.data.store import Store
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,10 @@ class Settings:
     career_games: float  # whole games of average play added to every player's record
     return_chance: float  # that a player who missed one game plays the next
     return_decay: float  # how that falls with each further game missed
+    # Where the stack's player coefficients start, which is where they stay while few seasons have player lines.
+    # Both begin with a player's three traits; see `Rosters.today` for the rest.
+    lineup_start: tuple[float, ...]
+    roster_start: tuple[float, ...]
     season_decay: float  # weight of a training season against the next
     epochs: int
     learning_rate: float
@@ -51,10 +59,12 @@ MEN = Settings(
     career_games=3.0,
     return_chance=0.47,
     return_decay=0.85,
+    lineup_start=(0.45, 0.0, 5.0, 0.7),
+    roster_start=(0.4, 0.06, 3.3, -0.2, -0.4),
     season_decay=0.9,
     epochs=3,
-    learning_rate=0.001,
-    network_share=0.5,
+    learning_rate=0.0008,
+    network_share=0.75,
 )
 WOMEN = replace(MEN, edge=Belief(team=0.3, conference=0.02, drift=0.0006, stretch=0.00005))
 NBA = replace(
@@ -65,6 +75,28 @@ NBA = replace(
     pace=Belief(team=0.5, conference=0.0, drift=0.0002, league=0.05, league_drift=0.002),
     carry=(0.5, 0.0, 0.0),
     career_carry=0.2,
+    epochs=7,
+    lineup_start=(0.2, 0.0, 2.5, 0.6),
+    roster_start=(0.2, 0.04, 1.7, 0.5, -0.6),
     conference_carry=0.0,
 )
 SETTINGS = {"mbb": MEN, "wbb": WOMEN, "nba": NBA}
+TUNED_NOTE = "model_settings"
+
+
+def setting(settings: Settings, name: str) -> float:
+    """By a dotted name, such as `edge.drift`."""
+    return attrgetter(name)(settings)
+
+
+def with_changes(settings: Settings, changes: dict[str, float]) -> Settings:
+    for name, value in changes.items():
+        outer, _, inner = name.partition(".")
+        changed: Any = replace(getattr(settings, outer), **{inner: value}) if inner else value
+        settings = replace(settings, **{outer: changed})
+    return settings
+
+
+def stored_settings(store: Store) -> Settings:
+    """The league's defaults, with whatever `tipoff tune --save` has changed."""
+    return with_changes(SETTINGS[store.league], store.note(TUNED_NOTE))

@@ -9,11 +9,14 @@ ROUNDS = 30
 TYPICAL_EFFECT = 0.1
 
 
-def fit_stack(terms: Arrays, target: np.ndarray, weight: np.ndarray) -> Arrays:
+def fit_stack(terms: Arrays, target: np.ndarray, weight: np.ndarray, start: Arrays | None = None) -> Arrays:
     """Coefficients by group: ridge regression with each group's penalty set by MacKay's evidence updates.
 
-    So a group that is noise in one league, or empty in seasons without player lines, falls to zero there.
+    So a group that is noise in one league, or empty in seasons without player lines, falls back to `start` there,
+    or to zero.
     """
+    first_guess = {name: np.zeros(group.shape[1]) for name, group in terms.items()} | (start or {})
+    target = target - apply_stack(first_guess, terms)
     columns = np.hstack(list(terms.values()), dtype=float)
     widths = [group.shape[1] for group in terms.values()]
     group = np.repeat(np.arange(len(widths)), widths)
@@ -28,7 +31,8 @@ def fit_stack(terms: Arrays, target: np.ndarray, weight: np.ndarray) -> Arrays:
         determined = np.bincount(group, 1 - penalty[group] * covariance.diagonal())
         penalty = (determined + 0.5) / (np.bincount(group, fitted**2) + 0.5 * TYPICAL_EFFECT**2)
     coefficients = fitted / np.where(size > 0, size, 1)
-    return dict(zip(terms, np.split(coefficients, np.cumsum(widths)[:-1]), strict=True))
+    changes = np.split(coefficients, np.cumsum(widths)[:-1])
+    return {name: first_guess[name] + change for name, change in zip(terms, changes, strict=True)}
 
 
 def apply_stack(coefficients: Arrays, terms: Arrays) -> np.ndarray:

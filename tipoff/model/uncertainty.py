@@ -13,7 +13,7 @@ def doubts(pairs: Pairings) -> np.ndarray:
     return np.column_stack([np.ones(len(pairs)), extra_pace, pairs.both("unproven") / 2])
 
 
-def fit_spread(pairs: Pairings, margin: np.ndarray) -> np.ndarray:
+def fit_spread(pairs: Pairings, margin: np.ndarray, weight: np.ndarray) -> np.ndarray:
     """The coefficients of the error's log scale that make the winners likeliest.
 
     Games cannot end level, so the scale that suits winners is a little below the margins' own. It starts from theirs,
@@ -24,12 +24,14 @@ def fit_spread(pairs: Pairings, margin: np.ndarray) -> np.ndarray:
 
     def margins_surprise(coefficients: np.ndarray) -> float:
         log_scale = columns @ coefficients
-        return np.sum(log_scale + 0.5 * (actual - margin) ** 2 * np.exp(-2 * log_scale)) + np.sum(coefficients[1:] ** 2)
+        return weight @ (log_scale + 0.5 * (actual - margin) ** 2 * np.exp(-2 * log_scale)) + np.sum(
+            coefficients[1:] ** 2
+        )
 
     by_margins = minimize(margins_surprise, [np.log(12), 0, 0], method="Nelder-Mead").x
 
     def winners_surprise(shift: np.ndarray) -> float:
-        return -log_ndtr(right_way * np.exp(-columns @ (by_margins + shift))).sum() + 100 * np.sum(shift**2)
+        return -weight @ log_ndtr(right_way * np.exp(-columns @ (by_margins + shift))) + 100 * np.sum(shift**2)
 
     return by_margins + minimize(winners_surprise, np.zeros(3)).x
 

@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tipoff.data.tables import PLAYER_BOXES
+from tipoff.model.forecaster import fit
+from tipoff.model.history import History, training_games
+from tipoff.model.kalman import TeamFilter
+from tipoff.model.pairings import Pairings
+from tipoff.model.rosters import fill_the_floor
+from tipoff.model.settings import MEN, Belief, with_changes
+from tipoff.model.stack import fit_stack
+
+
+@given(st.integers(0, 10_000), st.sampled_from([-1, 1]))
+def test_filtering_day_by_day_gives_the_answer_of_one_regression_on_every_game(seed, sign):
+    random = np.random.default_rng(seed)
+    prior = random.normal(0, 5, (7, 1))
+    teams = TeamFilter(prior, Belief(team=0.3, conference=0, drift=0), np.eye(6), sign, False, np.eye(7, 6))
+    precision, rows, results = np.linalg.inv(teams.covariance), [], []
+    for _ in range(5):
+        home, away = random.permutation(6).reshape(2, 3)
+        at_home, seen = random.integers(0, 2, 3).astype(np.float32), random.normal(0, 10, (3, 1))
+        teams.observe(home, away, at_home, seen)
+        rows.append(np.eye(7)[home] + sign * np.eye(7)[away] + at_home[:, None] * np.eye(7)[6])
+        results.append(seen)
+    design = np.vstack(rows)
+    covariance = np.linalg.inv(precision + design.T @ design)
+    assert teams.state == pytest.approx(covariance @ (precision @ prior + design.T @ np.vstack(results)), abs=1e-3)
+    assert teams.leaning == pytest.approx((covariance @ precision)[:, :6], abs=1e-4)
+
+
+def test_the_stack_keeps_a_signal_silences_noise_and_leaves_an_empty_group_at_its_start():
+    random = np.random.default_rng(0)
+    terms = {
+        "signal": random.normal(size=(4000, 2)),
+        "noise": random.normal(size=(4000, 30)),
+        "empty": np.zeros((4000, 1)),
+    }
+    target = terms["signal"] @ [3, -2] + random.normal(0, 10, 4000)
+    fitted = fit_stack(terms, target, np.ones(4000), {"empty": np.array([0.7])})
+    assert fitted["signal"] == pytest.approx([3, -2], abs=0.5)
+    assert np.linalg.norm(fitted["noise"]) < 0.5 * np.linalg.norm(np.linalg.lstsq(terms["noise"], target)[0])
+    assert fitted["empty"] == [0.7]
+
+
+def test_an_absent_players_minutes_go_to_the_stand_ins():
+    # Four players' worth of minutes are worth 8, and the stand-ins are worth -1 for each player's worth.
+    assert fill_the_floor(np.array([[8.0, 4.0]]), np.array([[-2.0, 2.0]])).tolist() == [[7.0, 4.0]]
+
+
+def test_the_network_has_the_published_shape_and_swapping_the_teams_negates_it(store):
+    games = training_games([past.played for past in History(store, MEN).before(2026)])
+    model = fit(games, with_changes(MEN, {"epochs": 30, "learning_rate": 0.003}))
+    layers = next(layer for layer in model._network.model.layers if hasattr(layer, "layers")).layers
+    shape = [(layer.units, layer.activation.__name__) for layer in layers]
+    assert shape == [(200, "softsign"), (75, "softsign"), (10, "relu"), (1, "linear")]
+    margin = model.neutral_margin(games)
+    assert np.std(margin - model.stack_margin(games)) > 0.5
+    assert model.neutral_margin(Pairings(games.b, games.a, games.game)) == pytest.approx(-margin, abs=1e-4)
+
+
+def test_a_players_record_follows_a_transfer(store):
+    def roster_gap():
+        games = History(store, MEN).before(2026)[-1].played
+        facts = store.read(PLAYER_BOXES, [2025]).query("team_id == 64")["game_id"]
+        return np.abs(games.gap("roster")[np.isin(games.game["id"], facts)][1:6, 1]).mean()
+
+    players = store.read(PLAYER_BOXES, [2025])
+    before = roster_gap()
+    # The weakest team's players trade places with a middling team's.
+    ids = players["player_id"]
+    players["player_id"] = ids.mask(ids // 100 == 64, ids - 3200).mask(ids // 100 == 32, ids + 3200)
+    store.write(2025, [(PLAYER_BOXES, players)])
+    assert roster_gap() < 0.8 * before

@@ -1,0 +1,41 @@
+"""`tipoff tune`."""
+
+from pathlib import Path
+
+import click
+
+from tipoff.cli.options import Seasons, league_option
+from tipoff.cli.tables import table
+
+
+@click.command("tune")
+@league_option
+@click.option("--seasons", type=Seasons(), help="Score on these; choose seasons before any that you will report.")
+@click.option("--trials", type=click.IntRange(1, 10_000), default=20, show_default=True, help="Settings to try now.")
+@click.option("--storage", metavar="URL", help="A database that machines share. Default: tuning.db in the home folder.")
+@click.option("--save", is_flag=True, help="Use the best settings in later forecasts and backtests.")
+@click.option("--reset", is_flag=True, help="Go back to the default settings, and search nothing.")
+@click.pass_obj
+def tune_command(
+    home: Path, league: str, seasons: range | None, trials: int, storage: str | None, save: bool, reset: bool
+) -> None:
+    """Search for model settings with a lower backtest error. Run it again to go on where it stopped."""
+    from tipoff.data.store import Store
+    from tipoff.jobs.tune import default_storage
+    from tipoff.jobs.tune_model import keep_settings, tune_model
+    from tipoff.model.settings import SETTINGS, setting
+
+    store = Store(home, league)
+    if reset:
+        keep_settings(store, {})
+        click.echo(f"The {league} model is back on its default settings.")
+        return
+    if not seasons:
+        raise click.UsageError("Give the seasons to score on, such as --seasons 2019-2022.")
+    tuned = tune_model(store, seasons, trials, storage or default_storage(home))
+    rows = [[name, f"{setting(SETTINGS[league], name):.4g}", f"{best:.4g}"] for name, best in tuned.best.items()]
+    rows.append(["Margin error", f"{tuned.default_error:.4f}", f"{tuned.best_error:.4f}"])
+    click.echo(table(["Setting", "Default", f"Best of {tuned.trials}"], rows))
+    if save:
+        keep_settings(store, tuned.best)
+    click.echo("Saved for later forecasts and backtests." if save else "Add --save to use the best settings.")
