@@ -74,7 +74,7 @@ def forecast_lines(
     if coming.empty:
         return as_table(np.empty((0, 2, 5)), coming)
 
-    games = pd.concat([past, coming.assign(home_score=pd.NA, away_score=pd.NA)], ignore_index=True)
+    games = pd.concat([past, coming.drop(columns=["home_score", "away_score"])], ignore_index=True)
     inputs = build_inputs(games, settings.last_games)
     ahead = inputs[np.arange(len(past), len(games))]
     lined = np.flatnonzero(past["home_spread"].notna())
