@@ -15,10 +15,11 @@ SEASONS = range(2023, 2026)
 
 
 def made_up_lines(games):
-    """A bookmaker who knows that the lower ids are the stronger and faster teams."""
+    """A bookmaker who holds that the lower ids are the stronger and faster teams."""
     random = np.random.default_rng(0)
     spread = 0.5 * (games["home_id"] - games["away_id"]) - 3 + random.normal(0, 0.7, len(games))
-    total = 150 - 0.3 * (games["home_id"] + games["away_id"]) + random.normal(0, 1, len(games))
+    level = (games["home_score"] + games["away_score"]).mean()
+    total = level - 0.3 * (games["home_id"] + games["away_id"] - 31) + random.normal(0, 1, len(games))
     price = np.round(100 * np.exp(0.16 * spread.abs())) * np.sign(spread)
     return games[["game_id", "season"]].assign(
         home_spread=spread, total=total, home_moneyline=price, away_moneyline=-price, second_half_total=total / 2

@@ -32,7 +32,8 @@ def test_a_backtest_by_completion_picks_most_winners(store, run, model):
     overall = json.loads(report.stdout)["overall"]
     assert overall["games"] == 360
     assert overall["winners"] > 0.65
-    assert overall["total_mae"] < 14
+    totals = store.read(GAMES, [2025])[["home_score", "away_score"]].sum(axis=1)
+    assert overall["total_mae"] < 1.1 * (totals - totals.mean()).abs().mean()  # made-up totals are all luck
 
 
 def test_a_forecast_sees_neither_its_own_day_nor_a_later_one(store):

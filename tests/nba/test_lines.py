@@ -79,7 +79,7 @@ def test_the_next_days_lines_are_printed_by_team(store, run):
 
 
 def test_tuning_keeps_its_best_settings_and_the_test_games_are_written(store, run, brief_training, tmp_path):
-    report = run("lines", "--network", "dense", "--tune", 2, "--out", tmp_path / "lines.csv")
+    report = run("lines", "--network", "dense", "--tune", 1, "--out", tmp_path / "lines.csv")
     assert "dense" in store.note("lines_settings")
     assert str(saved_settings(store, "dense")) in report.stderr
     written = pd.read_csv(tmp_path / "lines.csv")

@@ -134,5 +134,5 @@ def lines_command(
     click.echo(report.astype({"date": str} if upcoming else {}).to_json(orient="records") if as_json else text)
     if out:
         rows = forecasts.assign(date=forecasts["date"].dt.date)
-        write_sheet(out, list(rows), rows.itertuples(index=False))
+        write_sheet(out, list(rows.columns), rows.itertuples(index=False))
         click.echo(f"Wrote {len(rows):,} forecasts to {out}.", err=True)

@@ -105,7 +105,11 @@ def errors(predicted: np.ndarray, inputs: Inputs, counted: np.ndarray) -> dict[s
     misses[..., 0] = as_moneyline(predicted[..., 0]) - as_moneyline(inputs.actual[..., 0])
     squared = pd.DataFrame(misses[counted] ** 2, columns=TARGETS).mean()
     scaled = squared / SCALES**2
-    return {**(squared**0.5).to_dict(), "mse_lines": scaled.drop("score").mean(), "mse_all": scaled.mean()}
+    return {
+        **dict(zip(TARGETS, squared**0.5, strict=True)),
+        "mse_lines": scaled.drop("score").mean(),
+        "mse_all": scaled.mean(),
+    }
 
 
 def trained_forecast(sample: Sample, inputs: Inputs, network: str, settings: Settings) -> np.ndarray:
@@ -115,7 +119,7 @@ def trained_forecast(sample: Sample, inputs: Inputs, network: str, settings: Set
 def as_game_forecast(lines: pd.DataFrame, games: pd.DataFrame) -> dict[str, float]:
     """How well the lines foretold the results, scored as any backtest is."""
     scored = losses(lines.assign(margin=-lines["home_spread"]), games[["home_score", "away_score"]].astype(float))
-    return scored[["mae", "total_mae", "winners"]].mean().to_dict()  # type: ignore[return-value]
+    return {measure: scored[measure].mean() for measure in ("mae", "total_mae", "winners")}
 
 
 def backtest_lines(sample: Sample, networks: Mapping[str, Settings]) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 import pandas as pd
 
@@ -95,7 +96,7 @@ def live_games(model: LiveModel, played: Played, sides: Mapping[int, Side]) -> l
 def stored_sides(store: Store, year: int) -> dict[int, Side]:
     teams = store.read(TEAMS, [year]).rename(columns={"team_id": "id"})
     teams["name"] = (teams["name"] + " " + teams["mascot"]).str.strip()
-    return {team["id"]: Side(**team) for team in teams[list(Side.__struct_fields__)].to_dict("records")}  # type: ignore[misc]
+    return {side.id: side for side in msgspec.convert(teams.to_dict("records"), list[Side])}
 
 
 def stored_game(store: Store, game_id: int | None) -> tuple[Played, dict[int, Side]]:

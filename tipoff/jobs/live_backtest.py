@@ -61,7 +61,8 @@ def backtest_live(store: Store, model: LiveModel, seasons: Sequence[int], compar
             "Add --train with earlier seasons."
         )
     played = read_played(store, seasons)
-    forecasters = {"hybrid": partial(win_chances, model), **(rivals(store, model) if compare else {})}
+    forecasters: dict[str, Forecaster] = {"hybrid": partial(win_chances, model)}
+    forecasters |= rivals(store, model) if compare else {}
     period = played.plays["period"].clip(upper=PERIODS + 1).map({1: "Q1", 2: "Q2", 3: "Q3", 4: "Q4", 5: "OT"})
     rows = []
     for spread in [True, False] if played.games["home_spread"].notna().any() else [False]:

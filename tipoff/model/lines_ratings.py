@@ -70,7 +70,7 @@ def running_rating(games: pd.DataFrame, line: np.ndarray, result: np.ndarray, dr
     summer[lasting], summer[floors], summer[moving] = drift.summer**2, drift.floor**2 / 10, drift.summer_league**2
 
     days, seasons = games["day"].to_numpy(), games["season"].to_numpy()
-    starts = np.flatnonzero(np.diff(days, prepend=-1))
+    starts = np.flatnonzero(np.diff(days, prepend=-1)).tolist()
     known = np.empty((len(games), 4))
     for start, end in zip(starts, [*starts[1:], len(games)], strict=True):
         before = max(start - 1, 0)

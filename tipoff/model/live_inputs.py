@@ -76,9 +76,9 @@ def build_sequences(plays: pd.DataFrame) -> Sequences:
     game, game_ids = pd.factorize(plays["game_id"])
     place = plays.groupby("game_id").cumcount().to_numpy()
     lead, left = plays["home_score"] - plays["away_score"], seconds_left(plays)
-    fouled = kind.isin(["foul", "shooting_foul"])
+    fouled = kind.isin(["foul", "shooting_foul"]).astype(int)
     home_fouls, away_fouls = (
-        (fouled & (side == whose)).groupby([plays["game_id"], plays["period"]]).cumsum() for whose in (1, -1)
+        fouled.where(side == whose, 0).groupby([plays["game_id"], plays["period"]]).cumsum() for whose in (1, -1)
     )
     signed = [
         *(side * (kind == name) for name in KINDS if name not in ("other", "end_period", "end_game")),
