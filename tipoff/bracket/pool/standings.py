@@ -18,8 +18,8 @@ from tipoff.errors import UnknownNameError
 from tipoff.forecast.forecast import Forecast
 
 MOST_GAMES_LISTED = 15  # from the Sweet 16 on, every way that the rest can go is counted
-TOURNAMENTS = (20_000, 100_000)  # drawn before that: the more brackets, the fewer
-SCORES = 50_000_000
+TOURNAMENTS = (20_000, 50_000)  # drawn before that: the more brackets, the fewer
+SCORES = 25_000_000
 EXACT_SINGLES = 1 << 24
 CLEAR = 2  # standard errors before a side is recommended
 SEED = 3
