@@ -14,6 +14,7 @@ import numpy as np
 from benchmarks.timing import Bench, command
 from tests.made_up import made_up_dictionary, publish_into
 from tests.made_up_fields import field_text, made_up_field
+from tipoff import load
 from tipoff.app.factory import create_app
 from tipoff.bracket.field_file import with_field_file
 from tipoff.bracket.odds import round_odds, simulate
@@ -21,10 +22,12 @@ from tipoff.bracket.projection import project_field
 from tipoff.bracket.report import BracketQuery, answer
 from tipoff.bracket.tree import build_tree
 from tipoff.forecast.forecast import Forecast
+from tipoff.leagues import COLLEGE_LEAGUES
 
 TEAMS = 364
 SIMULATIONS = 100_000
-TIME_A_PICK = """id => new Promise((done) => {
+TIME_A_PICK = """id => new Promise((done, fail) => {
+  setTimeout(fail, 30000, "no answer");
   const start = performance.now();
   new MutationObserver((_, observer) => {
     observer.disconnect();
@@ -103,6 +106,17 @@ def time_picks(home: Path) -> list[float]:
     return times
 
 
+def judge_projection(league: str, home: Path) -> str:
+    """The projection from the bundled Selection Sunday forecast, against the real field in it."""
+    forecast = load(league, home)
+    real = {entrant.team_id: entrant.seed for entrant in forecast.dictionary.field.entrants}
+    misses = [abs(real[one.team_id] - one.seed) for one in project_field(forecast).entrants if one.team_id in real]
+    return (
+        f"Projected {forecast.season} {league} field: {len(misses)} of {len(real)} teams, "
+        f"{sum(miss <= 1 for miss in misses)} within one seed, mean seed error {statistics.mean(misses):.2f}"
+    )
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(scratch))
@@ -110,6 +124,7 @@ if __name__ == "__main__":
         for interface, name, usual, tenfold, grows in bench.rows:
             more = f"{1000 * tenfold:9.2f} ms with ten times the {grows}" if tenfold else ""
             print(f"{interface:8}{name:36}{1000 * usual:9.2f} ms{more}")
+        print(*(judge_projection(league, Path(scratch)) for league in COLLEGE_LEAGUES), sep="\n")
         if "--browser" in sys.argv:
             times = time_picks(Path(scratch) / "browser")
             print(f"A pick, from click to paint: median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms")

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tests.made_up import made_up_dictionary, publish_into
 from tests.made_up_fields import field_text, made_up_field, made_up_forecast
 from tests.made_up_releases import write_releases
+from tipoff.app.factory import create_app
 from tipoff.bracket.field import Outcome
 from tipoff.bracket.field_file import with_field_file
 from tipoff.bracket.link import encode
@@ -24,6 +25,7 @@ from tipoff.forecast.forecast import Forecast
 from tipoff.jobs.field import choose_field
 from tipoff.jobs.field_from_schedule import region_name
 from tipoff.jobs.field_import import import_field, stored_field
+from tipoff.jobs.publish import publish
 from tipoff.leagues import selection_sunday
 
 SUNDAY = selection_sunday(2026)
@@ -66,7 +68,7 @@ def test_a_typed_field_gives_its_teams_their_places(typed, size):
 
 
 def test_a_field_saved_by_a_spreadsheet_reads_as_a_clean_one(typed):
-    untidy = TYPED.replace(",", " ; ").replace("region", "REGION").replace("East ; 2 ", "EAST ; #2 ")
+    untidy = TYPED.replace(",", " ; ").replace("region", "REGION").replace("East ; 2 ", "EAST. ; #2 ")
     fields = [
         with_field_file(made_up_forecast(68), typed(text)).dictionary.field
         for text in (TYPED, "My pool\n\n" + untidy.replace("\n", "\r\n\r\n"))
@@ -152,6 +154,17 @@ def test_a_field_is_the_same_whether_or_not_the_store_holds_later_days(scraped):
             guessing,
         )
     assert {*field.regions[:2]} in ({"East", "West"}, {"South", "Midwest"})
+
+
+def test_publishing_in_january_on_selection_sunday_and_mid_tournament_gives_that_days_page(run, home, tmp_path):
+    run("scrape", "--mirror", write_releases(tmp_path / "mirror", seasons=[2024, 2025], teams=72, through=SUNDAY))
+    pages = []
+    for as_of in ("2025-01-15", "2025-03-16", "2025-03-22"):
+        publish(Store(home, "mbb"), datetime.date.fromisoformat(as_of), refit_days=90)
+        pages.append(create_app(home).test_client().get("/mbb/bracket").text)
+    assert ["The projected 2025" in page for page in pages] == [True, False, False]
+    assert ["The pairing is a guess" in page for page in pages] == [False, True, True]
+    assert [page.count(' won"') for page in pages] == [0, 0, 48]
 
 
 def test_what_the_schedule_does_not_settle_is_marked_as_a_guess(scraped):

@@ -98,6 +98,14 @@ def test_the_page_takes_picks_without_scripts(app_with):
     assert reply.text.count('aria-pressed="true">\n<span class="seed">') == 6
 
 
+def test_a_link_keeps_its_picks_when_a_player_in_it_is_no_longer_known(app_with):
+    client = app_with().test_client()
+    code = client.get(f"{API}?pick=1:6").json["picks"]
+    page = client.get(f"/mbb/bracket?picks={code}&without=100&without=999999").text
+    assert "A player could not be marked out" in page
+    assert f'data-query="picks={code}&amp;without=100"' in page
+
+
 def test_the_command_prints_what_the_api_gives(app_with, run):
     client = app_with().test_client()
     options, query = (

@@ -10,8 +10,10 @@ from werkzeug.wrappers import Response as AnyResponse
 from tipoff.app.bracket_view import Path, View
 from tipoff.app.routes import api, page
 from tipoff.app.templating import render
-from tipoff.bracket.link import LinkError
+from tipoff.bracket.link import LinkError, decode
 from tipoff.bracket.report import BracketQuery, BracketReport, answer, odds_csv
+from tipoff.bracket.tree import build_tree
+from tipoff.errors import UnknownNameError
 from tipoff.forecast.forecast import Forecast
 
 # The macros of bracket/parts.html that a pick can change, each drawn into the element with its id.
@@ -70,12 +72,27 @@ def bracket_view(forecast: Forecast, query: PageQuery) -> Redrawn:
 def bracket_page(forecast: Forecast, query: PageQuery) -> str | AnyResponse:
     if forecast.dictionary.field is None:
         return render("bracket/no_field.html", forecast=forecast, twin=None)
-    refusal = None
-    try:
-        view = View(*answer(forecast, query), query.odds)
-    except LinkError as error:
-        refusal = str(error)
-        view = View(*answer(forecast, structs.replace(query, picks="")), query.odds)
-    if (query.pick or query.unpick or query.fill) and not refusal:  # a form sent with scripts off
+    query, refusals = still_valid(forecast, query)
+    view = View(*answer(forecast, query), query.odds)
+    if (query.pick or query.unpick or query.fill) and not refusals:  # a form sent with scripts off
         return redirect(f"/{forecast.league.code}/bracket?{view.query()}", 303)
-    return render("bracket/page.html", forecast=forecast, view=view, refusal=refusal, twin=view.twin)
+    return render("bracket/page.html", forecast=forecast, view=view, refusals=refusals, twin=view.twin)
+
+
+def still_valid(forecast: Forecast, query: PageQuery) -> tuple[PageQuery, list[str]]:
+    """A link can outlive its field, or a player's place in a rotation. The page opens, and says what it dropped."""
+    tree = build_tree(forecast)
+    picks, without, refusals = query.picks, [], []
+    try:
+        if picks:
+            decode(tree, picks)
+    except LinkError as error:
+        picks = ""
+        refusals.append(f"{error} No picks from it are shown.")
+    for player in query.without:
+        try:
+            forecast.absences([player], tree.teams)
+            without.append(player)
+        except UnknownNameError as error:
+            refusals.append(f"A player could not be marked out: {error}")
+    return structs.replace(query, picks=picks, without=without), refusals

@@ -49,6 +49,10 @@ class Round:
     games: int
     settled: int  # picked or played
 
+    @property
+    def has_open_lines(self) -> bool:
+        return any("likeliest" in (game.top.state, game.bottom.state) for _, games in self.regions for _, game in games)
+
 
 def reached(team: TeamOdds, given_picks: bool) -> list[float]:
     opening, odds = (team.opening_odds, team.odds) if given_picks else (team.forecast_opening_odds, team.forecast_odds)

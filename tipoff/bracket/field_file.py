@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
+from unicodedata import normalize
 
 import msgspec
 
@@ -12,6 +13,8 @@ from tipoff.bracket.tree import with_field
 from tipoff.errors import TipoffError
 from tipoff.forecast.forecast import Forecast
 from tipoff.sheets import Sheet, read_sheet
+from tipoff.sheets.cells import read_number
+from tipoff.sheets.reading import heading_key
 
 COLUMNS = {"region": ["regional"], "seed": ["seeding"], "team": ["school", "team name", "team id", "name"]}
 SIZES = (64, 68, 76)
@@ -23,7 +26,7 @@ def read_field(path: Path, resolve: Callable[[str], int], league: str, season: i
     """Read and check a field file. `resolve` turns a team's name or id into its id."""
     sheet = read_sheet(path, COLUMNS, max_rows=MOST_ROWS)
     spellings: dict[str, str] = {}
-    regions = [spellings.setdefault(region.casefold(), region) for region in sheet.texts("region")]
+    regions = [spellings.setdefault(heading_key(normalize("NFKC", region)), region) for region in sheet.texts("region")]
     entrants = list(map(Entrant, regions, sheet.convert("seed", _seed), sheet.convert("team", resolve)))
     _check_rows(sheet, entrants)
     field = Field(regions=list(spellings.values()), entrants=entrants)
@@ -66,10 +69,10 @@ def check_shape(field: Field, name: str, league: str, season: int) -> None:
 
 
 def _seed(text: str) -> int:
-    found = re.fullmatch(r"(?:no\.?|#)?\s*(\d{1,2})(?:\.0+|[ab*])?", text, re.IGNORECASE)
-    if not found or not 1 <= int(found[1]) <= SEEDS:
-        raise TipoffError(f"{text!r} is not a seed from 1 to {SEEDS}.")
-    return int(found[1])
+    seed = read_number(re.sub(r"^(no\.?|#)|[ab*]$|[()]", "", text.lower()), ".")
+    if seed is None or seed not in range(1, SEEDS + 1):
+        raise TipoffError(f"{text[:20]!r} is not a seed from 1 to {SEEDS}.")
+    return int(seed)
 
 
 def _check_rows(sheet: Sheet, entrants: list[Entrant]) -> None:

@@ -49,10 +49,7 @@ def decode(tree: Tree, link: str) -> Picks:
     if found[1] != VERSION:
         raise LinkError("This bracket link is damaged, or comes from a newer Tipoff than this one.")
     if found[2] != fingerprint:
-        raise OtherFieldError(
-            "This bracket link was made for another field: a different season, league or projection. "
-            "Its picks do not apply to these teams."
-        )
+        raise OtherFieldError("This bracket link was made for another field: a different season, league or projection.")
     count = len(pairs) + len(games)
     number = sum(DIGITS.index(digit) * len(DIGITS) ** place for place, digit in enumerate(found[3]))
     if len(found[3]) != _width(count) or number >= 3**count:

@@ -9,9 +9,9 @@ from tipoff.forecast.format import Result, Team
 from tipoff.forecast.matchup import Site
 
 BUBBLE_RANK = 45  # about where the last at-large team stands
-POINTS_A_WIN = 1.0  # the rating that one win above the bubble is worth to a team's seed
+POINTS_A_WIN = 3.0  # the rating that a win above the bubble is worth to a seed; chosen on the two 2025 fields
 SMALLEST_CONFERENCE = 5  # independents share a conference id and have no automatic bid
-LAST_AT_LARGE_SEED = 14  # opening-round games for worse seeds are between conference champions
+LAST_AT_LARGE_SEED = 14  # opening-round games for worse seeds are between the weakest teams of all
 SITES: dict[str, Site] = {"home": "a", "away": "b", "neutral": "neutral"}
 # Conference rivals are kept apart. By the round in which they would meet, in steps away from the S-curve:
 RIVAL_COSTS = (100, 4, 2, 1)
@@ -66,12 +66,11 @@ def seed_list(forecast: Forecast) -> list[Team]:
 
 
 def _seed_lines(teams: list[Team], champions: set[int], opening: tuple[int, ...]) -> dict[int, list[Line]]:
-    """Each seed's four lines, best first. The last at-large teams and the weakest champions play the opening round."""
+    """Each seed's four lines, best first. The last at-large teams and the weakest teams play the opening round."""
     lines: dict[int, list[Line]] = {seed: [] for seed in range(1, SEEDS + 1)}
     left = list(teams)
     for seed in sorted(opening, reverse=True):
-        wanted = seed > LAST_AT_LARGE_SEED
-        pair = tuple(sorted(left, key=lambda team: (team.id in champions) == wanted)[-2:])
+        pair = tuple(sorted(left, key=lambda team: seed > LAST_AT_LARGE_SEED or team.id not in champions)[-2:])
         lines[seed].insert(0, pair)
         left = [team for team in left if all(team is not other for other in pair)]
     singles = iter(left)

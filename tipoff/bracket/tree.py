@@ -153,7 +153,8 @@ class Tree:
         return frozenset(np.flatnonzero(self.seeds <= self.forecast.league.host_seeds(self.forecast.season)).tolist())
 
     @cached_property
-    def _floors(self) -> dict[tuple[int, int], Site]:
+    def floors(self) -> dict[tuple[int, int], Site]:
+        """The site of each pair that would not meet on a neutral floor."""
         floors: dict[tuple[int, int], Site] = {}
         for host in self.hosts:
             for visitor, round_ in enumerate(self.meeting[host].tolist()):
@@ -162,7 +163,7 @@ class Tree:
         return floors
 
     def site(self, a: int, b: int) -> Site:
-        return self._floors.get((a, b), "neutral")
+        return self.floors.get((a, b), "neutral")
 
     def matchup(self, a: int, b: int) -> Matchup:
         return self.forecast.matchup_without(self.teams[a], self.teams[b], self.site(a, b), self.absences)
@@ -204,7 +205,9 @@ def _full_strength(forecast: Forecast) -> Tree:
 
 
 def _fill_chances(tree: Tree, pairs: Collection[tuple[int, int]]) -> None:
-    chances = np.array([tree.matchup(a, b).p_a for a, b in pairs])
+    # `tree.matchup` spelt out, since this loop is nearly all the time that the odds take.
+    matchup, teams, floors, absences = tree.forecast.matchup_without, tree.teams, tree.floors, tree.absences
+    chances = np.array([matchup(teams[a], teams[b], floors.get((a, b), "neutral"), absences).p_a for a, b in pairs])
     firsts, seconds = np.fromiter(chain.from_iterable(pairs), int).reshape(-1, 2).T
     tree.forecast_chances[firsts, seconds] = chances
     tree.forecast_chances[seconds, firsts] = 1 - chances

@@ -75,6 +75,10 @@ element("picks").addEventListener("submit", (event) => {
   if (element("fill").open) element("fill").firstElementChild.focus();
   element("fill").open = false;
 });
+// The second half of a double click would take back the pick that the first half made.
+element("board").addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("[name=unpick]")) event.preventDefault();
+});
 element("undo").addEventListener("click", undo);
 addEventListener("keydown", (event) => {
   if (event.key === "Escape") element("fill").open = false;
