@@ -14,6 +14,7 @@ SIGNS = {"edge": -1, "steady": -1, "level": 1, "pace": 1}
 FORM_HALF_LIFE = 4  # games
 HOME_RECORD_CARRY = 0.9
 WEAK_SHARE = 0.2
+LONG_RUN_CARRY = 0.82
 
 
 def carried(last: Arrays, name: str, season: Season) -> np.ndarray:
@@ -26,15 +27,16 @@ def carried(last: Arrays, name: str, season: Season) -> np.ndarray:
 
 @dataclass
 class Preseason:
-    past: np.ndarray  # team, seasons ago, statistic: the closing ratings, less the league's average
-    conference: np.ndarray  # the average of last season's among today's conference mates
+    # By team, then last season, the one before and the long run, then statistic: closing ratings less the average.
+    past: np.ndarray
+    conference: np.ndarray  # `past`, averaged over today's conference mates
     state: np.ndarray
 
 
 def preseason(name: str, columns: int, season: Season, last: Arrays, settings: Settings) -> Preseason:
     count = len(season.teams)
     if not last:
-        return Preseason(np.zeros((count, 3, columns)), np.zeros((count, columns)), np.zeros((count + 1, columns)))
+        return Preseason(np.zeros((count, 3, columns)), np.zeros((count, 3, columns)), np.zeros((count + 1, columns)))
     past = carried(last, f"{name}_past", season)
     if SIGNS[name] < 0:
         # Teams that move up are weak, so they start as last season's weak teams were.
@@ -42,8 +44,8 @@ def preseason(name: str, columns: int, season: Season, last: Arrays, settings: S
         weak = last[f"{name}_past"][strength <= np.quantile(strength, WEAK_SHARE)]
         past[np.isnan(past).any(axis=(1, 2))] = weak.mean(axis=0)
     past = np.nan_to_num(past)
-    conference = season.conference_mates @ past[:, 0] / season.conference_mates.sum(axis=1, keepdims=True)
-    teams = np.einsum("tys,y->ts", past, settings.carry) + settings.conference_carry * conference
+    conference = np.tensordot(season.conference_mates / season.conference_mates.sum(axis=1, keepdims=True), past, 1)
+    teams = np.einsum("tys,y->ts", past, settings.carry) + settings.conference_carry * conference[:, 0]
     average, home = last[f"{name}_league"]
     return Preseason(past, conference, np.vstack([teams + average, home]))
 
@@ -70,7 +72,7 @@ class Ratings:
             belief = getattr(settings, name)
             self.filters[name] = TeamFilter(start.state, belief, season.conference_mates, sign, not last, leaning)
         edge = self.start["edge"]
-        self.priors = np.column_stack([edge.state[:-1], edge.past[:, :, 0], edge.conference[:, 0]])
+        self.priors = np.column_stack([edge.state[:-1], edge.past[:, :, 0], edge.conference[:, :, 0]])
         self.home, self.away = season.games["home"].to_numpy(), season.games["away"].to_numpy()
         self.at_home = (~season.games["neutral"]).to_numpy(np.float32)
         self.games = np.zeros(count)
@@ -133,7 +135,8 @@ class Ratings:
         for name, one in self.filters.items():
             average = one.state[:-1].mean(axis=0)
             latest = (one.state[:-1] - average)[:, None]
-            earlier = np.repeat(latest, 2, axis=1) if self.first_season else self.start[name].past[:, :2]
-            closing[f"{name}_past"] = np.concatenate([latest, earlier], axis=1)
+            past = np.repeat(latest, 3, axis=1) if self.first_season else self.start[name].past
+            long_run = LONG_RUN_CARRY * past[:, 2:] + (1 - LONG_RUN_CARRY) * latest
+            closing[f"{name}_past"] = np.concatenate([latest, past[:, :1], long_run], axis=1)
             closing[f"{name}_league"] = np.stack([average if SIGNS[name] > 0 else 0 * average, one.state[-1]])
         return closing

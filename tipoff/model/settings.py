@@ -26,7 +26,7 @@ class Settings:
     steady: Belief  # the same, slower to move: some statistics are mostly luck
     level: Belief  # of the two added together
     pace: Belief
-    carry: tuple[float, float, float]  # weight of each of the last three seasons in the pre-season rating
+    carry: tuple[float, float, float]  # weight in the pre-season rating of the last two seasons and of the long run
     conference_carry: float  # weight of the conference's average
     home_games: float  # a team's own home record gets half the say after this many games
     minutes_half_life: float  # games, for a player's usual minutes
@@ -46,12 +46,12 @@ class Settings:
 
 
 MEN = Settings(
-    edge=Belief(team=0.2, conference=0.0125, drift=0.00035),
+    edge=Belief(team=0.4, conference=0.0125, drift=0.0009),
     steady=Belief(team=0.05, conference=0.005, drift=0.0001),
     level=Belief(team=0.08, conference=0.005, drift=0.0002, league=0.02, league_drift=0.00005),
     pace=Belief(team=0.5, conference=0.01, drift=0.0012, league=0.03, league_drift=0.0002),
-    carry=(0.65, 0.16, 0.1),
-    conference_carry=0.12,
+    carry=(0.55, 0.05, 0.35),
+    conference_carry=0.05,
     home_games=400.0,
     minutes_half_life=6.0,
     lineup_half_life=20.0,
@@ -61,12 +61,12 @@ MEN = Settings(
     return_decay=0.85,
     lineup_start=(0.45, 0.0, 5.0, 0.7),
     roster_start=(0.4, 0.06, 3.3, -0.2, -0.4),
-    season_decay=0.9,
+    season_decay=0.93,
     epochs=3,
     learning_rate=0.0008,
     network_share=0.75,
 )
-WOMEN = replace(MEN, edge=Belief(team=0.3, conference=0.02, drift=0.0006, stretch=0.00005))
+WOMEN = replace(MEN, edge=Belief(team=0.4, conference=0.02, drift=0.0008, stretch=0.00005))
 NBA = replace(
     MEN,
     edge=Belief(team=0.07, conference=0.0, drift=0.0003),
