@@ -69,3 +69,16 @@ def test_real_games_that_a_later_result_decided_stay_hidden(real):
         assert has(real[league], day, *teams)
         assert not has(listed(league, real[league], hidden_on), day, *teams)
     assert len(listed("mbb", real["mbb"], "2025-01-15")) > 1500
+
+
+def test_later_rounds_stay_hidden_where_the_source_does_not_mark_events(real):
+    games = real["wbb"]
+    sides = games[games["event"]].melt(["game_id", "date"], ["home_id", "away_id"]).sort_values("date")
+    sides["last_round"] = sides.groupby("value")["date"].shift()
+    decided_on = sides[(sides["date"] - sides["last_round"]).dt.days <= 10].groupby("game_id")["last_round"].max()
+    named_round = games["headline"].str.contains("Semifinal|Final|Place|2nd Round")
+    decided_on = decided_on[decided_on.index.isin(games.loc[named_round, "game_id"])]
+    assert len(decided_on) > 100
+    for day in decided_on.unique() - pd.Timedelta(days=1):
+        known = known_games(LEAGUES["wbb"], games.assign(event=games["tournament"]), day.date())
+        assert not known["game_id"].isin(decided_on.index[decided_on > day]).any()
