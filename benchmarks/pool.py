@@ -1,6 +1,6 @@
 """The optimizer against best-of-100 and all-favourites on the men's fields, its time and memory, and real results.
 
-python -m benchmarks.pool [--sundays FOLDER] [quality] [real] [cost]
+python -m benchmarks.pool [--sundays FOLDER] [quality] [ceiling] [real] [cost]
 """
 
 import argparse
@@ -10,7 +10,9 @@ import sys
 import time
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
@@ -23,6 +25,7 @@ from tipoff.bracket.fill import fill_favourites
 from tipoff.bracket.link import decode, encode
 from tipoff.bracket.odds import simulate
 from tipoff.bracket.picks import Picks, no_picks
+from tipoff.bracket.pool import climb, search
 from tipoff.bracket.pool.advice import advise, build_pool
 from tipoff.bracket.pool.request import PoolRequest, StandingsRequest
 from tipoff.bracket.pool.rivals import draw_rivals
@@ -106,6 +109,22 @@ def quality(folder: Path) -> None:
     print("Least ratio to all-favourites: {:.3f}; to the better seeds: {:.3f}".format(*np.min(least, axis=0)))
 
 
+def ceiling(folder: Path) -> None:
+    """How much a far longer search adds: ten times the tournaments, more climbers, and every move tried."""
+    heats = (search.Heat(100, 16, 80_000), search.Heat(16, 6, 80_000), search.Heat(3, 3, 100_000))
+    random, gains = np.random.default_rng(9), []
+    for season, size in product(SEASONS, COMPARED_SIZES):
+        _, pool, ours = asked(sunday(folder, "mbb", season), size)
+        with (
+            patch.multiple(search, HEATS=heats, SCREENING_TOURNAMENTS=100_000),
+            patch.multiple(climb, MOVES_TRIED=1000, SWEEPS=20),
+        ):
+            longer = search.search(pool, ours, random)
+        usual, best = judged(pool, np.vstack([ours, longer]), random)
+        gains.append(best / usual - 1)
+    print(f"A far longer search gains {np.mean(gains):.2%} on average, and {max(gains):.2%} at most")
+
+
 def real(folder: Path) -> None:
     random, rows = np.random.default_rng(8), []
     for season in range(SEASONS[0], LAST_WITH_RESULTS + 1):
@@ -176,7 +195,7 @@ def measure(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts = {"quality": quality, "real": real, "cost": cost}
+    parts = {"quality": quality, "ceiling": ceiling, "real": real, "cost": cost}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sundays", type=Path, default=DEFAULT_FOLDER, help="forecasts to reuse; any missing are made")
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")

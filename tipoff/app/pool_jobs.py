@@ -12,6 +12,7 @@ from werkzeug.exceptions import ServiceUnavailable, TooManyRequests
 
 from tipoff.app import pool_child
 from tipoff.app.published import per_forecast
+from tipoff.bracket.pool import ONE_THREAD
 from tipoff.bracket.pool.request import PoolRequest, StandingsRequest
 from tipoff.errors import UnknownNameError
 from tipoff.forecast.forecast import Forecast
@@ -21,7 +22,6 @@ RETRY_SECONDS = 3
 JOB_SECONDS = 45
 KEPT_BYTES = 16_000_000  # of answers, for each forecast
 NICENESS = 5  # look-ups go first, yet a job still gets a quarter of a core that they keep busy
-ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1")
 
 
 class Jobs:

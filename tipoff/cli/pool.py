@@ -1,10 +1,12 @@
 """`tipoff pool`."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from tipoff.bracket.pool import ONE_THREAD
 from tipoff.cli.options import INPUT_FILE, json_option, league_option, without_option
 from tipoff.cli.tables import table
 from tipoff.errors import TipoffError
@@ -57,6 +59,7 @@ def pool_command(
     tipoff pool --size 100
     tipoff pool --size 500 --entries 3 --payouts 70,20,10 --scoring yahoo,upset=2 --lock Duke=final-four
     """
+    os.environ.update(ONE_THREAD)  # before numpy loads
     import msgspec
 
     from tipoff import load

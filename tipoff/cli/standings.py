@@ -1,10 +1,12 @@
 """`tipoff standings`."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from tipoff.bracket.pool import ONE_THREAD
 from tipoff.cli.options import INPUT_FILE, json_option, league_option, without_option
 from tipoff.cli.pool import field_option, file_text, payouts_option, scoring_option
 from tipoff.cli.tables import table
@@ -31,6 +33,7 @@ def standings_command(
 
     BRACKETS has a name and a Tipoff link on each line, or is CSV with the columns name and round1 to round6.
     """
+    os.environ.update(ONE_THREAD)  # before numpy loads
     import msgspec
 
     from tipoff import load
