@@ -35,12 +35,12 @@ WITH_PLAYERS = {"mbb": [2025, 2026], "wbb": [2023, 2024, 2025, 2026], "nba": [20
 PARTS = {
     "The other adjusted statistics": ["statistics", "steady_statistics", "preseason_statistics", "style"],
     "Earlier seasons, reweighted": ["earlier_seasons"],
-    "Form, blowouts, late-season fade": ["form", "blowouts", "giving_up"],
+    "Form, blowouts, late fade, non-members": ["form", "outsiders", "blowouts", "giving_up"],
     "Each team's own home court": ["home_court", "own_court", "home_split"],
     "Rest, travel, postseason": ["rest", "travel", "postseason"],
     "Who is expected to play": ["lineup"],
     "Player values and the rotation": ["talent", "rotation"],
-    "The roster's earlier seasons": ["roster", "new_faces"],
+    "The roster's earlier seasons": ["roster", "depth", "pedigree", "new_faces"],
 }
 
 
@@ -107,7 +107,7 @@ def what_if(home: Path) -> None:
         line = linregress(rows["predicted"], rows["actual"])
         print(
             f"{league} {years}: {len(rows)} absences, slope {line.slope:.2f} ± {1.96 * line.stderr:.2f}, intercept "
-            f"{line.intercept:.2f}; mean shortfall {rows['actual'].mean():.2f}, predicted {rows['predicted'].mean():.2f}"
+            f"{line.intercept:.2f}; shortfall {rows['actual'].mean():.2f}, predicted {rows['predicted'].mean():.2f}"
         )
 
 

@@ -17,7 +17,8 @@ from tipoff.model.settings import Settings, stored_settings
 # `stack` leaves out the network and `teams-only` the player lines, to show what each adds.
 MODELS = ["default", "stack", "teams-only", *SOLVERS]
 FACTS = [
-    "game_id", "season", "date", "home_id", "away_id", "neutral", "postseason", "tournament", "home_score", "away_score",
+    "game_id", "season", "date", "home_id", "away_id", "neutral", "postseason", "tournament",
+    "home_score", "away_score",
 ]  # fmt: skip
 
 

@@ -46,6 +46,7 @@ def team_margin_terms(pairs: Pairings) -> Arrays:
         "earlier_seasons": priors[:, len(STATISTICS) :],
         "style": np.hstack([pairs.gap("level"), pairs.gap("pace")]),
         "form": pairs.gap("form"),
+        "outsiders": pairs.gap("outsiders") * pace,
         # Leads are protected rather than stretched, and the more so between weak teams.
         "blowouts": np.hstack([margin * np.abs(margin) / LOPSIDED, margin * quality]),
         "giving_up": giving_up(pairs.a) - giving_up(pairs.b),
@@ -54,6 +55,8 @@ def team_margin_terms(pairs: Pairings) -> Arrays:
         "talent": pairs.gap("talent") * pace,
         "rotation": pairs.gap("rotation"),
         "roster": pairs.gap("roster") * pace,
+        "depth": pairs.gap("depth") * pace,
+        "pedigree": pairs.gap("pedigree") * pace,
         "new_faces": (new_faces(pairs.a) - new_faces(pairs.b)) * pace,
     }
 

@@ -24,6 +24,7 @@ CREDITS = {
 # results:    the rating that the team played to, over the player's minutes
 # role:       the share of a game that the coach gives the player
 TRAITS = ["production", "results", "role"]
+PRODUCTION, ROLE = TRAITS.index("production"), TRAITS.index("role")
 TIME, GAMES = 2, 3  # a record holds the first two traits summed over time on court, that time in games, and games
 
 

@@ -76,6 +76,7 @@ class Ratings:
         self.home, self.away = season.games["home"].to_numpy(), season.games["away"].to_numpy()
         self.at_home = (~season.games["neutral"]).to_numpy(np.float32)
         self.games = np.zeros(count)
+        self.outsiders = np.zeros((count, 2))  # summed margins against non-members, and those games
         self.form = np.zeros((count, len(SIGNS)))  # each filter's recent surprises
         # Surprises at home less surprises away, and the games they came from.
         self.home_record = np.nan_to_num(carried(last, "home_record", season)) if last else np.zeros((count, 2))
@@ -89,6 +90,7 @@ class Ratings:
             "priors": self.carry_to_today(self.priors),
             "level_priors": np.hstack([level.leaning[:-1], pace.leaning[:-1]]),
             "unproven": edge.leaning.diagonal().copy(),
+            "outsiders": self.carry_to_today(self._against_outsiders()),
             "season_gone": (self.games / self.season.league.season_games).clip(max=1),
             "form": self.form[:, 0].copy(),
             "scoring_form": self.form[:, 2:].copy(),
@@ -102,8 +104,20 @@ class Ratings:
         """What today's ratings would gain if these had been added to the pre-season ones."""
         return self.filters["edge"].leaning[:-1] @ preseason_values.astype(np.float32)
 
-    def play(self, games: np.ndarray, days_since: int) -> None:
-        """Take in one day's games between members, given as rows of the season's games."""
+    def _against_outsiders(self) -> np.ndarray:
+        """How much more each team beat non-members by than others of its rating did, and whether it met any."""
+        margin, games = self.outsiders.T
+        trust = games / (games + 1)
+        beyond = margin / games.clip(min=1) - self.filters["edge"].state[:-1, 0]
+        return np.column_stack([trust * (beyond - np.average(beyond, weights=trust + 1e-9)), trust])
+
+    def play(self, day: slice, days_since: int) -> None:
+        """Take in one day, given as rows of the season's games."""
+        rows = np.arange(day.start, day.stop)
+        games, unrated = rows[self.season.rated[day]], rows[~self.season.rated[day]]
+        for teams, sign in ((self.home, 1), (self.away, -1)):
+            met = unrated[teams[unrated] >= 0]
+            self.outsiders[teams[met]] += np.column_stack([sign * self.seen["edge"][met, 0], np.ones(len(met))])
         for one in self.filters.values():
             one.wait(days_since)
         if not len(games):

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from tipoff.model.players import CREDITS, ON_COURT, Careers
+from tipoff.model.players import CREDITS, ON_COURT, PRODUCTION, ROLE, Careers
 from tipoff.model.season import Arrays, Season
 from tipoff.model.settings import Settings
 
@@ -56,7 +56,11 @@ class Rosters:
         self.active = np.zeros(count, bool)
 
     def today(self) -> tuple[Arrays, Arrays]:
-        """What is known of each team, and of each place."""
+        """What is known of each team, and of each place. Team columns are the players' traits summed over minutes:
+
+        `talent` over the minutes played so far, and `lineup` over the change expected in them; `roster` and
+        `pedigree` likewise, for the traits that the players brought from earlier seasons.
+        """
         traits = np.column_stack([self.careers.traits()[self.player], np.ones(len(self.player))])
         usual = self.minutes[:, 0] / np.maximum(self.minutes[:, 1], 1e-9)
         staying = HEALTHY_CHANCE * -np.expm1(-self.latest / CAMEO_SHARE)
@@ -78,10 +82,15 @@ class Rosters:
             return (values - values.sum(axis=0) / max(seen.sum(), 1)) * seen
 
         so_far = self.by_team @ (share * traits)
+        brought = self.careers.brought[self.player] * self.follows_players
+        expected = (chance * usual * ON_COURT / np.maximum(team_own[self.team, -1], 1e-9))[:, None]
         teams = {
             "lineup": (fill_the_floor(team_own, team_spare) - so_far) * seen,
             "talent": above_average(so_far[:, :-1]),
-            "roster": above_average(self.by_team @ (share * self.careers.brought[self.player])) * self.follows_players,
+            "roster": above_average(self.by_team @ (share * brought)),
+            # Everyone who has played counts at the minutes of earlier seasons, whatever this season's have been.
+            "depth": above_average(self.by_team @ ((share > 0) * brought[:, [PRODUCTION, -1]] * brought[:, [ROLE]])),
+            "pedigree": above_average(self.by_team @ ((expected - share) * brought)),
             "roster_known": seen[:, 0] * self.follows_players,
             "rotation": above_average(self._rotation(chance * usual)),
         }

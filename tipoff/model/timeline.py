@@ -72,12 +72,13 @@ def replay(season: Season, last: Arrays, settings: Settings) -> Timeline:
             # A roster is known only once it has played, so it corrects the pre-season rating in hindsight.
             superseded = teams.pop("roster_known") * ratings.priors[:, 0]
             teams["roster"] = ratings.carry_to_today(np.column_stack([teams["roster"], superseded]))
+            teams["depth"] = ratings.carry_to_today(teams["depth"])
             mornings.append(ratings.today() | teams)
             games = slice(starts[step], starts[step + 1])
             turnout = rosters.turnout(games, places)
             regulars.append(turnout | {"step": np.full(len(turnout["team"]), step)})
             if step < steps:
-                ratings.play(np.flatnonzero(season.rated[games]) + games.start, gaps[step])
+                ratings.play(games, gaps[step])
                 rosters.play(games, *ratings.performances(games))
     homes = carried(last, "homes", season) if last else np.full((len(season.teams), 2), np.nan)
     closing = ratings.closing() | rosters.careers.closing() | {"homes": closing_homes(season.games, homes)}

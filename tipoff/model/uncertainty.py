@@ -6,6 +6,8 @@ from scipy.special import log_ndtr
 
 from tipoff.model.pairings import Pairings
 
+RECENCY = 6  # the power of the seasons' weights that stands for the last two or three of them
+
 
 def doubts(pairs: Pairings) -> np.ndarray:
     """More possessions and less proven teams both widen the error."""
@@ -33,7 +35,9 @@ def fit_spread(pairs: Pairings, margin: np.ndarray, weight: np.ndarray) -> np.nd
     def winners_surprise(shift: np.ndarray) -> float:
         return -weight @ log_ndtr(right_way * np.exp(-columns @ (by_margins + shift))) + 100 * np.sum(shift**2)
 
-    return by_margins + minimize(winners_surprise, np.zeros(3)).x
+    # Margins have grown wilder over the years, and they show it much sooner than winners do.
+    lately = np.average((actual - margin) ** 2 * np.exp(-2 * columns @ by_margins), weights=weight**RECENCY)
+    return by_margins + minimize(winners_surprise, np.zeros(3)).x + [np.log(lately) / 2, 0, 0]
 
 
 def margin_spread(coefficients: np.ndarray, pairs: Pairings) -> np.ndarray:
