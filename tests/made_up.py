@@ -43,8 +43,9 @@ def made_up_team(number, rating, count, as_of, random):
     wins = sum(result.scored > result.allowed for result in results)
     return Team(
         id=number + 1, name=name, mascot="Owls", short_name=name, abbreviation=f"T{number + 1:02}",
-        color=f"{random.integers(1 << 24):06x}", conference_id=number % 10 + 1, conference=f"{TREES[number % 10]} League",
-        wins=wins, losses=len(results) - wins, rank=number + 1, rating=rating, offence=round(105 + rating * 0.8, 2),
+        color=f"{random.integers(1 << 24):06x}", conference_id=number % 10 + 1,
+        conference=f"{TREES[number % 10]} League", wins=wins, losses=len(results) - wins, rank=number + 1,
+        rating=rating, offence=round(105 + rating * 0.8, 2),
         defence=round(105 - rating * 0.6, 2), pace=68.0, home_edge=3.0, lineup=0.0, preseason_rating=rating + 3,
         stats={key: (value, value) for key, value in STATS.items()}, rotation=rotation, results=results,
     )  # fmt: skip

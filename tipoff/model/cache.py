@@ -23,8 +23,10 @@ def fingerprint(*parts: object) -> str:
     """Changes with any part, and with the model's own code."""
     digest = hashlib.sha256(_model_source())
     for part in parts:
-        is_table = isinstance(part, pd.DataFrame)
-        digest.update(pd.util.hash_pandas_object(part, index=False).to_numpy() if is_table else repr(part).encode())
+        if isinstance(part, pd.DataFrame):
+            digest.update(pd.util.hash_pandas_object(part, index=False).to_numpy().tobytes())
+        else:
+            digest.update(repr(part).encode())
     return digest.hexdigest()
 
 

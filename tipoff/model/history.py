@@ -51,7 +51,7 @@ class History:
 
         timeline = replay(season, last.closing if last else {}, self.settings)
         monday = pd.Timestamp(selection_sunday(season.year)) + pd.Timedelta(days=1)
-        frozen = timeline.pairings(season.games, season.steps_before(season.games["date"].clip(upper=monday)))
+        frozen = timeline.pairings(season.games, season.steps_before(pd.Series(monday, season.games.index)))
         frozen = frozen.take((season.games["date"] >= monday).to_numpy()[season.rated])
         past = PastSeason(timeline.played(), frozen, timeline.closing, fingerprint)
         if self.cached:
