@@ -41,8 +41,8 @@ def simulate(
 ) -> tuple[Integers, Integers]:
     """The winning and the losing team of each game in `count` tournaments, both as [tournament, game]."""
     chances = tree.chances if chances is None else chances
-    first, last = np.array([(teams[0], teams[-1]) for teams in tree.slot_teams]).T
-    alive: Integers = np.where(random.random((count, len(first))) < chances[first, last], first, last)
+    first, last = (np.array([teams[end] for teams in tree.slot_teams]) for end in (0, -1))
+    alive = np.where(random.random((count, len(first))) < chances[first, last], first, last)
     winners, losers = [], []
     for _ in range(tree.rounds):
         top, bottom = alive[:, ::2], alive[:, 1::2]
