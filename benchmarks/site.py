@@ -14,7 +14,7 @@ import threading
 import time
 import urllib.error
 import urllib.request
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import count, cycle
@@ -102,25 +102,41 @@ def wrk(url: str, paths: list[str], seconds: int, compressed: bool = True) -> di
         return json.loads(subprocess.run(line, check=True, capture_output=True).stdout.splitlines()[-1])
 
 
+def worker_file(master: int, name: str) -> str:
+    """What /proc says of a server's first worker."""
+    worker = Path(f"/proc/{master}/task/{master}/children").read_text().split()[0]
+    return Path(f"/proc/{worker}/{name}").read_text()
+
+
+def cpu_seconds(master: int) -> float:
+    return int(worker_file(master, "schedstat").split()[0]) / 1e9
+
+
 def throughput(home: Path) -> None:
-    with running("-c", EMPTY_SERVER) as (empty, _), serving(home, 1) as (url, _):
+    """Requests a second by the clock, and by the worker's CPU time, which other work on the machine upsets less."""
+    with running("-c", EMPTY_SERVER) as empty, serving(home, 1) as site:
         pages = random_pairs("/mbb/matchup", home)
         loads = {
             "empty Flask route": (empty, ["/empty"], True),
-            "matchup API": (url, random_pairs("/api/v1/mbb/matchup", home), True),
-            "matchup page, gzipped": (url, pages, True),
-            "matchup page, plain": (url, pages, False),
+            "matchup API": (site, random_pairs("/api/v1/mbb/matchup", home), True),
+            "matchup page, gzipped": (site, pages, True),
+            "matchup page, plain": (site, pages, False),
         }
-        rates: dict[str, list[float]] = {name: [] for name in loads}
-        for _ in range(1 + ROUNDS):  # in turns, so that a busy moment falls on all alike; the first only warms up
-            for name, (address, paths, compressed) in loads.items():
-                found = wrk(address, paths, ROUND_SECONDS, compressed)
+        for (url, _), paths, _ in loads.values():
+            fetch(url + paths[0])
+            wrk(url, paths, ROUND_SECONDS)
+        rates: dict[tuple[str, str], list[float]] = defaultdict(list)
+        for _ in range(ROUNDS):  # in turns, so that a busy moment falls on all alike
+            for name, ((url, pid), paths, compressed) in loads.items():
+                before = cpu_seconds(pid)
+                found = wrk(url, paths, ROUND_SECONDS, compressed)
                 assert not found["failed"], (name, found)
-                rates[name].append(found["rate"])
-    for name, found_rates in rates.items():
-        shares = [rate / base for rate, base in zip(found_rates[1:], rates["empty Flask route"][1:], strict=True)]
+                rates[name, "second"].append(found["rate"])
+                rates[name, "CPU second"].append(found["requests"] / (cpu_seconds(pid) - before))
+    for (name, unit), found_rates in rates.items():
+        shares = [rate / base for rate, base in zip(found_rates, rates["empty Flask route", unit], strict=True)]
         print(
-            f"{name:24} {statistics.median(found_rates[1:]):7,.0f} a second, {statistics.median(shares):4.0%} of empty "
+            f"{name:22} {statistics.median(found_rates):7,.0f} a {unit:10} {statistics.median(shares):4.0%} of empty "
             f"({min(shares):.0%} to {max(shares):.0%})"
         )
 
@@ -146,6 +162,7 @@ def latency(home: Path) -> None:
     dictionary, paths = tipoff.load("mbb", home).dictionary, random_pairs("/api/v1/mbb/matchup", home)
     sizes, days, optimized = count(100), count(1), Counter()
     with serving(home, 2) as (url, _), ExitStack() as during:
+        fetch(url + paths[0])
         wrk(url, paths, 3)  # both workers have started
 
         def optimize() -> None:  # a new size each time, so that no answer is remembered
@@ -172,13 +189,17 @@ def latency(home: Path) -> None:
 
 
 def footprint(home: Path) -> None:
-    starts = []
+    starts, work = [], []
     for _ in range(5):
         began = time.perf_counter()
-        with serving(home, os.cpu_count() or 1) as (url, _):
+        with serving(home, os.cpu_count() or 1) as (url, pid):
             assert fetch(url)[0] == 200
             starts.append(time.perf_counter() - began)
-    print(f"From the command to the front page: {statistics.median(starts):.2f} s")
+            work.append(int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) / 1e9 + cpu_seconds(pid))
+    print(
+        f"From the command to the front page: {statistics.median(starts):.2f} s "
+        f"({statistics.median(work):.2f} s of CPU in the master and one worker)"
+    )
     with serving(home, 1) as (url, pid):
         paths = [f"/{league}/{page}" for league in ("mbb", "wbb") for page in PAGES]
         replies = {path: fetch(url + path) for path in [*paths, "/nba/", "/nba/live", "/soccer", "/api"]}
@@ -186,8 +207,7 @@ def footprint(home: Path) -> None:
         largest = max(replies, key=lambda path: len(replies[path][1]))
         print(f"Largest page: {largest}, {len(replies[largest][1]) / 1000:.0f} KB on the wire")
         wrk(url, random_pairs("/mbb/matchup", home), 3)
-        worker = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()[0]
-        peak = int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{worker}/status").read_text())[0])
+        peak = int(re.findall(r"VmHWM:\s+(\d+)", worker_file(pid, "status"))[0])
         print(f"A worker's peak memory, with every forecast loaded: {peak / 1000:.0f} MB")
 
 
