@@ -3,6 +3,7 @@
 import datetime
 import json
 import sys
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -65,11 +66,10 @@ def main(home: str, *leagues: str) -> None:
             print(f"  {model}: {score_errors(games)}")
         last, season = season_matrices(store, seasons[-1])
         for model, solver in SOLVERS.items():
-
-            def solve(solver=solver, last=last, season=season) -> None:
-                season.complete(season.day.max() + 1, solver, choose_penalty(last, solver)[0])
-
-            print(f"  {model}: penalty {choose_penalty(last, solver)[0]}, chosen and solved in {seconds(solve):.3f} s")
+            strength = choose_penalty(last, solver)[0]
+            choosing = seconds(partial(choose_penalty, last, solver))
+            solving = seconds(partial(season.complete, season.day.max() + 1, solver, strength))
+            print(f"  {model}: penalty {strength} chosen in {choosing:.3f} s, the season solved in {solving:.3f} s")
 
 
 if __name__ == "__main__":

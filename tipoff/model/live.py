@@ -99,25 +99,39 @@ def soft_outcomes(chances: np.ndarray, real: np.ndarray, won: np.ndarray, patien
     return targets
 
 
-def batches(inputs: list[np.ndarray], targets: np.ndarray, weights: np.ndarray, size: int) -> Iterator[tuple]:
+def batches(lengths: np.ndarray, size: int) -> Iterator[np.ndarray]:
     """Games of about the same length go together, so that little time is spent on padding."""
-    random, lengths = np.random.default_rng(0), np.count_nonzero(weights, axis=1)
+    random = np.random.default_rng(0)
     while True:
         order = np.argsort(lengths + random.normal(0, lengths.std(), len(lengths)) / 2)
         for start in random.permutation(range(0, len(order), size)):
-            games = order[start : start + size]
-            kept = games, slice(lengths[games].max())
-            yield tuple(part[kept] for part in inputs), targets[kept], weights[kept]
+            yield order[start : start + size]
 
 
 def train(games: Sequences, trees: np.ndarray, market: np.ndarray, won: np.ndarray, settings: Settings) -> Any:
     """Each game is learned from both sides, one of them without its spread, so one network serves with and without."""
     count, side = len(won), np.random.default_rng(0).choice([1, -1], len(won))
-    games, won = games[np.tile(np.arange(count), 2)], won == (side > 0)
-    inputs = network_inputs(games, np.tile(trees, 2), np.r_[market, np.full(count, np.nan)], np.r_[side, -side])
-    curve = fit_curve(inputs[2], games.real, np.r_[won, ~won])
-    chances = expit(inputs[2][:count] @ curve.astype("float32"))
-    targets = soft_outcomes(chances, games.real[:count], won.astype(float), settings.patience)
+    twice, side, market = np.tile(np.arange(count), 2), np.r_[side, -side], np.r_[market, np.full(count, np.nan)]
+    real, won = games.real[twice], won[twice] == (side > 0)
+
+    def inputs(rows: np.ndarray) -> list[np.ndarray]:
+        """Made a few games at a time: all at once they would take gigabytes."""
+        return network_inputs(games[twice[rows]], trees[twice[rows]], market[rows], side[rows])
+
+    terms = np.concatenate(
+        [inputs(rows)[2] for rows in np.array_split(np.arange(2 * count), count // settings.batch + 1)]
+    )
+    curve = fit_curve(terms, real, won)
+    chances = expit(terms[:count] @ curve.astype("float32"))
+    targets = soft_outcomes(chances, games.real, won[:count].astype(float), settings.patience)
+    targets, lengths = np.vstack([targets, 1 - targets]), real.sum(axis=1)
+    weights = real * (1 + settings.finish_weight * np.exp(-games.left[twice] / FINISH_SECONDS))
+
+    def lesson(rows: np.ndarray) -> tuple:
+        *given, target, weight = (
+            part[:, : lengths[rows].max()] for part in (*inputs(rows), targets[rows], weights[rows])
+        )
+        return tuple(given), target, weight
 
     keras, model = import_keras(), build_network(settings)
     model.get_layer("curve").set_weights([curve[:, None]])
@@ -128,8 +142,7 @@ def train(games: Sequences, trees: np.ndarray, market: np.ndarray, won: np.ndarr
         return keras.ops.binary_crossentropy(target, log_odds, from_logits=True)
 
     model.compile(keras.optimizers.AdamW(rate, weight_decay=settings.weight_decay, global_clipnorm=1.0), loss)
-    weights = games.real * (1 + settings.finish_weight * np.exp(-games.left / FINISH_SECONDS))
-    lessons = batches(inputs, np.vstack([targets, 1 - targets]), weights, settings.batch)
+    lessons = (lesson(rows) for rows in batches(lengths, settings.batch))
     model.fit(lessons, steps_per_epoch=steps, shuffle=False, verbose=0)
     return model
 
