@@ -11,6 +11,7 @@ from tests.made_up import publish_into
 from tests.made_up_fields import made_up_forecast
 from tipoff import load
 from tipoff.bracket.field import Outcome
+from tipoff.bracket.fill import fill_favourites
 from tipoff.bracket.link import encode
 from tipoff.bracket.picks import advance, no_picks
 from tipoff.bracket.pool.advice import advise, build_pool
@@ -126,6 +127,14 @@ def test_once_games_are_played_it_picks_the_rest_as_a_second_chance_pool():
     assert 0.2 < advice.together.p_win < 0.5  # knowing the upset is no advantage
     with pytest.raises(TipoffError, match="already lost"):
         advise(forecast, PoolRequest(size=5, lock=["1"]))
+
+
+def test_a_bracket_with_every_pick_locked_is_only_measured():
+    tree = build_tree(SMALL)
+    link = encode(tree, fill_favourites(tree, no_picks(tree)))
+    advice = advise(SMALL, PoolRequest(size=7, picks=link))
+    assert link in advice.brackets[0].url
+    assert advice.together == advice.favourites
 
 
 def test_the_command_gives_a_whole_bracket_and_the_same_one_each_time(run, home, tmp_path):

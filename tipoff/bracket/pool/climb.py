@@ -9,7 +9,7 @@ from tipoff.bracket.tree import Floats, Integers
 SWEEPS = 5
 MOVES_TRIED = 100
 EVIDENCE = 0.75  # standard errors that a change must gain, so that the climb does not chase the sample's luck
-CAP = 2
+CAP, LUCKY = 2, 0.995  # a tournament counts for at most this many times that quantile of the prizes
 
 
 class Objective:
@@ -40,7 +40,7 @@ class Objective:
     def cap(self, brackets: Integers) -> None:
         """Let no tournament count for more than these brackets' luckiest few, or a climb would copy that one."""
         prizes = [self._prizes(self.earnings[picks].sum(axis=0)) for picks in self.contest.columns(brackets)]
-        np.minimum(self.values, CAP * np.quantile(prizes, 0.995, axis=1).max(), out=self.values)
+        np.minimum(self.values, CAP * np.quantile(prizes, LUCKY, axis=1).max(), out=self.values)
 
     def climb(self, bracket: Integers) -> Integers:
         """Send one team further at a time, best first, for as long as that pays."""
@@ -68,7 +68,7 @@ class Objective:
         return self.values.take(self.sample.cells(score) + self.rows[:, 0])
 
     def _moves(self, bracket: Integers) -> Integers:
-        """[move, (slot, round, inherits)]: the changes that give up the least chance of being right."""
+        """[move, (slot, round, inherits)]: the changes that give up the smallest part of their expected points."""
         contest, worth = self.contest, self.sample.pool.expected
         slots, rounds = np.nonzero(bracket[contest.slot_games] != np.arange(contest.slots)[:, None])
         moves = np.array([np.tile(slots, 2), np.tile(rounds, 2), np.repeat([0, 1], len(slots))]).T
@@ -76,9 +76,7 @@ class Objective:
         changed = trials != bracket
         kept = (worth.take(self.contest.columns(trials)) * changed).sum(axis=1)
         ratio = kept / np.maximum((worth.take(self.contest.columns(bracket)) * changed).sum(axis=1), 1e-12)
-        distinct = np.unique(trials @ np.random.default_rng(0).integers(1 << 48, size=len(bracket)), return_index=True)[
-            1
-        ]
+        distinct = np.array(list({trial.tobytes(): row for row, trial in enumerate(trials)}.values()))
         distinct = distinct[self.allowed.take(self.contest.columns(trials[distinct])).all(axis=1)]
         return moves[distinct[np.argsort(-ratio[distinct], kind="stable")[:MOVES_TRIED]]]
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tipoff.bracket.tree import OPENING, Floats, Integers, Tree
+from tipoff.errors import TipoffError
 
 Singles = NDArray[np.float32]
 Flags = NDArray[np.bool_]
@@ -27,11 +28,11 @@ class Contest:
     def of(cls, tree: Tree, points: Floats, prizes: Floats, most_units: int) -> "Contest":
         """Points become the smallest whole numbers in proportion, rounded only if a score could pass `most_units`."""
         millionths = np.round(points * 1e6).astype(np.int64)
-        whole = millionths // max(1, np.gcd.reduce(millionths.ravel()))
+        if not millionths.any():
+            raise TipoffError("This scoring pays less than a millionth of a point for every pick.")
+        whole = millionths // np.gcd.reduce(millionths.ravel())
         highest = sum(whole[tree.meeting == game.round].max() for game in tree.games)
-        return cls(
-            tree.slot, tree.meeting, tree.chances, np.round(whole * min(1, most_units / max(1, highest))), prizes
-        )
+        return cls(tree.slot, tree.meeting, tree.chances, np.round(whole * min(1, most_units / highest)), prizes)
 
     @cached_property
     def slots(self) -> int:

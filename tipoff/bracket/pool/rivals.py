@@ -16,11 +16,11 @@ from tipoff.bracket.pool.contest import Contest, Singles
 from tipoff.bracket.pool.draws import draw_from_the_top
 from tipoff.bracket.tree import Floats, Integers
 
-MOST_CELLS = 512  # a wider range of scores is grouped into this many
-MOST_FREQUENCIES = 512
+MOST_CELLS = 320  # a wider range of scores is grouped into this many
+CHEAP_FREQUENCIES = 256
 VALUES_AT_ONCE = 1 << 17  # keeps the working arrays in the processor's cache
 PROBES = 12  # tournaments on which every frequency is tried, to learn which of them matter
-TAIL_ERROR = 0.001  # allowed in the expected number of rivals ahead of an entry
+TAIL_ERRORS = (0.001, 0.1)  # in the number of rivals above a middling score: wanted while it is cheap, and needed
 
 Waves = NDArray[np.complexfloating]
 
@@ -79,7 +79,9 @@ def rival_tails(
     probe = np.abs(transform(slice(None, None, len(winners) // PROBES + 1), rates)).astype(float)
     errors = ((probe / probe[:, :1] * np.abs(sums)) ** 2).mean(axis=0)
     ranked = np.argsort(errors, kind="stable")
-    kept = ranked[np.sqrt(errors[ranked].cumsum()) > TAIL_ERROR / rivals][-MOST_FREQUENCIES:]
+    left_out = rivals * np.sqrt(errors[ranked].cumsum())
+    wanted, needed = ((left_out > error).sum() for error in TAIL_ERRORS)
+    kept = ranked[-max(needed, min(wanted, CHEAP_FREQUENCIES)) :]
 
     # The inverse transform, already summed over the scores from each edge up.
     inverse = sums[kept, None] * (np.exp(-np.outer(rates[kept], edges)) - np.exp(-rates[kept, None] * period))
