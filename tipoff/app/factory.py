@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from flask import Flask
+from flask import Flask, Request
+from flask.sessions import NullSession, SessionInterface
 
 from tipoff.app import (
     assets,
@@ -29,10 +30,20 @@ SECTIONS = [matchup, teams, games, bracket, pool, record, front, live, soccer, o
 MAX_BODY_BYTES = 2_000_000
 
 
+class NoSessions(SessionInterface):
+    """The site sets no cookies, so no request need look for one."""
+
+    nothing = NullSession()
+
+    def open_session(self, app: Flask, request: Request) -> NullSession:
+        return self.nothing
+
+
 def create_app(home: str | Path | None = None, field: Path | None = None, league: str = "mbb") -> Flask:
     """The site for the forecasts under `home`. `field` is a field file that replaces `league`'s published field."""
     app = Flask("tipoff", static_folder=None)
     app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES, MAX_FORM_MEMORY_SIZE=MAX_BODY_BYTES)
+    app.session_interface = NoSessions()
     app.url_map.converters.update(league=LeagueConverter, college=CollegeConverter)
     app.extensions["shelf"] = Shelf(find_home(home), {league: field} if field else {})
     templating.install(app)

@@ -13,7 +13,7 @@ from msgspec import Meta, Struct, structs
 from tipoff.app.published import per_forecast
 from tipoff.app.routes import api, page
 from tipoff.app.standing import best_first, placings
-from tipoff.app.templating import fragment, render
+from tipoff.app.templating import fragment, render, script
 from tipoff.charts import Bar, Chart, bar_chart, distribution_chart, rival_tones
 from tipoff.errors import TipoffError
 from tipoff.forecast.forecast import Forecast
@@ -22,6 +22,7 @@ from tipoff.forecast.markets import HIGHEST_TOTAL, WIDEST_SPREAD, Offer
 from tipoff.forecast.matchup import PART_LABELS, Matchup, MatchupReport, Site
 
 MOST_OUT = 40
+SCRIPTS = script("picker.js") + script("matchup.js")
 SMALLEST_PART = 0.05  # points; less would be written as zero
 blueprint = Blueprint("matchup", __name__)
 
@@ -161,7 +162,8 @@ def matchup_page(forecast: Forecast, query: MatchupForm) -> str | tuple[str, int
         game=matchup,
         before=forecast.matchup(a, b, query.site, (), query.date) if matchup.without else None,
         bets=fragment("matchup_parts.html").priced(matchup, bets) if bets else "",
-        picker_end=picker_end(matchup.site),
+        picker=Markup(f"{left.picker}{right.picker}{picker_end(matchup.site)}"),
+        scripts=SCRIPTS,
         tones=tones,
         left=left,
         right=right,
