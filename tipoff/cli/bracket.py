@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tipoff.cli.options import INPUT_FILE, json_option, without_option
+from tipoff.cli.options import INPUT_FILE, college_option, json_option, without_option
 from tipoff.cli.tables import table
-from tipoff.leagues import COLLEGE_LEAGUES
 
 if TYPE_CHECKING:
     from tipoff.bracket.report import BracketReport
@@ -18,13 +17,7 @@ REACHED = ["Round of 32", "Sweet 16", "Elite 8", "Final 4", "Final", "Title"]
 
 
 @click.command("bracket")
-@click.option(
-    "--league",
-    type=click.Choice(COLLEGE_LEAGUES, case_sensitive=False),
-    default="mbb",
-    show_default=True,
-    help="Men's or women's college basketball.",
-)
+@college_option
 @click.option("--field", type=INPUT_FILE, help="A CSV of region,seed,team to use in place of the published field.")
 @without_option
 @click.option("--picks", default="", metavar="LINK", help="A bracket to start from: a Tipoff link, or its code.")

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from tipoff.leagues import FIRST_SEASON, LEAGUES
+from tipoff.leagues import COLLEGE_LEAGUES, FIRST_SEASON, LEAGUES
 
 LAST_SEASON = 2100
 
@@ -41,6 +41,13 @@ OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
 
 league_option = click.option(
     "--league", type=LEAGUE, default="mbb", show_default=True, help="Men's college, women's college or the NBA."
+)
+college_option = click.option(
+    "--league",
+    type=click.Choice(COLLEGE_LEAGUES, case_sensitive=False),
+    default="mbb",
+    show_default=True,
+    help="Whose tournament: the men's or the women's.",
 )
 as_of_option = click.option(
     "--as-of", type=Day(), help="Use games up to this day, inclusive. Default: the last played game."

@@ -8,22 +8,15 @@ import click
 
 import tipoff
 from tipoff.app import server
-from tipoff.cli.options import INPUT_FILE
+from tipoff.cli.options import INPUT_FILE, college_option
 from tipoff.errors import TipoffError
-from tipoff.leagues import COLLEGE_LEAGUES
 
 
 @click.command("serve")
 @click.option("--host", default="127.0.0.1", show_default=True, help="Use 0.0.0.0 to let other machines connect.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port.")
 @click.option("--field", type=INPUT_FILE, help="A tournament field (CSV: region,seed,team) to use instead.")
-@click.option(
-    "--league",
-    type=click.Choice(COLLEGE_LEAGUES, case_sensitive=False),
-    default="mbb",
-    show_default=True,
-    help="The league that --field is for.",
-)
+@college_option
 @click.option(
     "--workers",
     type=click.IntRange(1, 64),

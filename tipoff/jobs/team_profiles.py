@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from tipoff.data.colors import usual_color
 from tipoff.data.conferences import conference_name
 from tipoff.forecast.format import Player, Result, Team
 from tipoff.leagues import League
@@ -13,7 +14,6 @@ from tipoff.model.statistics import SHOOTING_AND_BALL_CONTROL, STATISTICS
 from tipoff.model.timeline import Timeline
 
 ROTATION_SHARE = 0.15  # of a game, when the player plays
-NO_COLOR = "6b7280"
 
 
 def full_name(league: League, name: str, mascot: str) -> str:
@@ -108,7 +108,7 @@ def team_profiles(timeline: Timeline, model: Forecaster, all_teams: pd.DataFrame
             mascot=team["mascot"],
             short_name=team["short_name"],
             abbreviation=team["abbreviation"],
-            color=team["color"] or NO_COLOR,
+            color=team["color"] or usual_color(season.league.code, team["team_id"]),
             conference_id=team["conference_id"],
             conference=conference_name(season.league.code, team["conference_id"]),
             wins=wins,
