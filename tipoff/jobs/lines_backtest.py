@@ -71,8 +71,8 @@ def odds_file_sample(path: Path, split: tuple[int, int] | None = None) -> Sample
     rows = pd.DataFrame({ours: sheet.numbers(theirs, blank=True) for ours, theirs in ODDS_COLUMNS.items()}).assign(
         date=pd.to_datetime(sheet.dates("date")),
         season=sheet.integers("season"),
-        home_id=sheet.texts("team"),
-        away_id=sheet.texts("opponent"),
+        home_id=sheet.convert("team", single_spaced),
+        away_id=sheet.convert("opponent", single_spaced),
         hosts=sheet.convert("home/visitor", is_host),
         game_id=np.arange(len(sheet)),
     )
@@ -93,8 +93,12 @@ def odds_file_sample(path: Path, split: tuple[int, int] | None = None) -> Sample
     return sample
 
 
+def single_spaced(name: str) -> str:
+    return " ".join(name.split())
+
+
 def is_host(mark: str) -> bool:
-    if mark.lower() not in ("vs", "@"):
+    if mark.lower() not in ("vs", "vs.", "@"):
         raise TipoffError(f"home/visitor must be vs or @, not {mark[:40]!r}.")
     return mark != "@"
 
