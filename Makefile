@@ -59,7 +59,9 @@ bundle: $(VENV)/developing  ## Rebuild the bundled forecasts from the developmen
 	$(TIPOFF) backtest --league nba --seasons 2016-2025 --lines $(DATA)/lines/nba_lines.csv --save
 	for league in mbb wbb; do $(TIPOFF) publish --league $$league --as-of 2026-03-15 || exit; done
 	$(TIPOFF) publish --league nba --as-of 2026-04-12
+	$(TIPOFF) import $(DATA)/lines/nba_lines.csv --league nba
 	$(TIPOFF) live --train 2016-2018
+	rm -r $(BUILT)/store/nba/lines  # the lines are not Tipoff's to ship, so the bundled charts go without them
 	$(TIPOFF) live --publish
 	$(TIPOFF) soccer import $(DATA)/soccer/oddsportal_matches.csv.gz
 	$(TIPOFF) soccer backtest --from 2022-01-01 --to 2022-12-31 --publish

@@ -33,9 +33,9 @@ DECADE = range(2016, 2026)
 REPORTED = {"mbb": range(2023, 2027), "wbb": range(2023, 2026), "nba": range(2022, 2025)}
 WITH_PLAYERS = {"mbb": [2025, 2026], "wbb": [2023, 2024, 2025, 2026], "nba": [2022, 2023, 2024, 2025]}
 PARTS = {
-    "The other adjusted statistics": ["statistics", "steady_statistics", "preseason_statistics", "style"],
+    "The other adjusted statistics": ["statistics", "steady_statistics", "style"],
     "Earlier seasons, reweighted": ["earlier_seasons"],
-    "Form, blowouts, late fade, non-members": ["form", "outsiders", "blowouts", "giving_up"],
+    "Form, blowouts, non-members": ["form", "outsiders", "blowouts"],
     "Each team's own home court": ["home_court", "own_court", "home_split"],
     "Rest, travel, postseason": ["rest", "travel", "postseason"],
     "Who is expected to play": ["lineup"],

@@ -18,7 +18,6 @@ class League:
     college: bool
     periods: int
     minutes: int
-    season_games: int
     hosting_since: int | None = None
 
     def host_seeds(self, season: int) -> int:
@@ -30,9 +29,9 @@ class League:
 LEAGUES = {
     league.code: league
     for league in (
-        League("mbb", "Men's college basketball", "Men", "mens-college-basketball", True, 2, 40, 31),
-        League("wbb", "Women's college basketball", "Women", "womens-college-basketball", True, 4, 40, 31, 2015),
-        League("nba", "NBA", "NBA", "nba", False, 4, 48, 82),
+        League("mbb", "Men's college basketball", "Men", "mens-college-basketball", True, 2, 40),
+        League("wbb", "Women's college basketball", "Women", "womens-college-basketball", True, 4, 40, 2015),
+        League("nba", "NBA", "NBA", "nba", False, 4, 48),
     )
 }
 COLLEGE_LEAGUES = [code for code, league in LEAGUES.items() if league.college]

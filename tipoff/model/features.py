@@ -9,7 +9,6 @@ import numpy as np
 from tipoff.model.pairings import Pairings
 from tipoff.model.players import TRAITS
 from tipoff.model.season import Arrays
-from tipoff.model.statistics import STATISTICS
 
 LOPSIDED = 20  # points; only a scale for the terms that bend the line
 
@@ -21,11 +20,6 @@ def pace_factor(pairs: Pairings) -> np.ndarray:
 
 def rating_margin(pairs: Pairings) -> np.ndarray:
     return pairs.gap("edge")[:, :1] * pace_factor(pairs)
-
-
-def giving_up(side: Arrays) -> np.ndarray:
-    """Weak teams fade as a season runs out, above all in a league with a draft."""
-    return side["season_gone"][:, None] ** 4 * side["edge"][:, :1].clip(max=0)
 
 
 def new_faces(side: Arrays) -> np.ndarray:
@@ -42,14 +36,12 @@ def team_margin_terms(pairs: Pairings) -> Arrays:
         "rating": np.hstack([margin, priors[:, :1]]),
         "statistics": pairs.gap("edge")[:, 1:] * pace,
         "steady_statistics": pairs.gap("steady") * pace,
-        "preseason_statistics": priors[:, 1 : len(STATISTICS)],
-        "earlier_seasons": priors[:, len(STATISTICS) :],
+        "earlier_seasons": priors[:, 1:],
         "style": np.hstack([pairs.gap("level"), pairs.gap("pace")]),
         "form": pairs.gap("form"),
         "outsiders": pairs.gap("outsiders") * pace,
         # Leads are protected rather than stretched, and the more so between weak teams.
         "blowouts": np.hstack([margin * np.abs(margin) / LOPSIDED, margin * quality]),
-        "giving_up": giving_up(pairs.a) - giving_up(pairs.b),
         "home_split": pairs.gap("home_split"),
         "lineup": pairs.gap("lineup") * pace,
         "talent": pairs.gap("talent") * pace,

@@ -72,10 +72,9 @@ class Ratings:
             belief = getattr(settings, name)
             self.filters[name] = TeamFilter(start.state, belief, season.conference_mates, sign, not last, leaning)
         edge = self.start["edge"]
-        self.priors = np.column_stack([edge.state[:-1], edge.past[:, :, 0], edge.conference[:, :, 0]])
+        self.priors = np.column_stack([edge.state[:-1, 0], edge.past[:, :, 0], edge.conference[:, :, 0]])
         self.home, self.away = season.games["home"].to_numpy(), season.games["away"].to_numpy()
         self.at_home = (~season.games["neutral"]).to_numpy(np.float32)
-        self.games = np.zeros(count)
         self.outsiders = np.zeros((count, 2))  # summed margins against non-members, and those games
         self.form = np.zeros((count, len(SIGNS)))  # each filter's recent surprises
         # Surprises at home less surprises away, and the games they came from.
@@ -91,7 +90,6 @@ class Ratings:
             "level_priors": np.hstack([level.leaning[:-1], pace.leaning[:-1]]),
             "unproven": edge.leaning.diagonal().copy(),
             "outsiders": self.carry_to_today(self._against_outsiders()),
-            "season_gone": (self.games / self.season.league.season_games).clip(max=1),
             "form": self.form[:, 0].copy(),
             "scoring_form": self.form[:, 2:].copy(),
             "home_split": self.home_record[:, 0] / (self.home_record[:, 1] + self.settings.home_games),
@@ -128,7 +126,6 @@ class Ratings:
         )
         for teams, signs in ((home, 1), (away, np.array(list(SIGNS.values())))):
             self.form[teams] += (1 - 0.5 ** (1 / FORM_HALF_LIFE)) * (signs * surprises - self.form[teams])
-            self.games[teams] += 1
             # The host's good night is the visitor's bad one, and both widen a home-and-away split.
             self.home_record[teams] += np.column_stack([surprises[:, 0] * at_home, at_home])
 
