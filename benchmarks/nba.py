@@ -13,8 +13,8 @@ from tests.nba.made_up_nba import fill_store, made_up_summary
 from tipoff.app.factory import create_app
 from tipoff.data.store import Store
 from tipoff.data.tables import GAMES
-from tipoff.jobs.lines import expected_lines
-from tipoff.jobs.live import refresh_charts
+from tipoff.jobs.lines.expected import expected_lines
+from tipoff.jobs.live.charts import refresh_charts
 from tipoff.jobs.walk_forward import walk_forward
 from tipoff.model.completion import SOLVERS, choose_penalty, complete_season, season_matrices
 

@@ -7,7 +7,7 @@ import pytest
 
 from tipoff.data.tables import GAMES
 from tipoff.model.completion import SOLVERS, complete_season
-from tipoff.model.completion_solvers import maximum_margin, soft_impute
+from tipoff.model.completion.solvers import maximum_margin, soft_impute
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 from tipoff.data.tables import GAMES, LINES
-from tipoff.jobs.lines import MARKETS, expected_lines, saved_settings, stored_games
-from tipoff.model.lines import Settings, build_network, predict
-from tipoff.model.lines_inputs import Inputs, build_inputs
+from tipoff.jobs.lines.expected import MARKETS, expected_lines, saved_settings, stored_games
+from tipoff.model.lines.inputs import Inputs, build_inputs
+from tipoff.model.lines.networks import Settings, build_network, predict
 
 DAY = datetime.date(2025, 1, 5)
 HEADER = "date,season,team,home/visitor,opponent,score,opponentScore,moneyLine,opponentMoneyLine,total,spread"
@@ -17,7 +17,7 @@ HEADER = "date,season,team,home/visitor,opponent,score,opponentScore,moneyLine,o
 
 @pytest.fixture
 def brief_training(monkeypatch):
-    monkeypatch.setattr("tipoff.model.lines.MOST_EPOCHS", 2)
+    monkeypatch.setattr("tipoff.model.lines.networks.MOST_EPOCHS", 2)
 
 
 def next_games(store):
@@ -51,7 +51,7 @@ def test_swapping_the_teams_mirrors_a_networks_forecast(filled, network):
 
 @pytest.mark.parametrize("fewest_to_train", [500, 5000])
 def test_expected_lines_are_near_those_later_posted(store, brief_training, monkeypatch, fewest_to_train):
-    monkeypatch.setattr("tipoff.jobs.lines.FEWEST_TO_TRAIN", fewest_to_train)
+    monkeypatch.setattr("tipoff.jobs.lines.expected.FEWEST_TO_TRAIN", fewest_to_train)
     expected, posted = expected_lines(store, next_games(store), DAY), store.read(LINES).set_index("game_id")
     assert len(expected) == 12
     for game_id, line in expected.items():

@@ -11,11 +11,11 @@ from tests.nba.made_up_nba import made_up_summary
 from tipoff.app.factory import create_app
 from tipoff.data.store import Store
 from tipoff.data.tables import GAMES, PLAYER_BOXES, TEAMS
-from tipoff.jobs.live import refresh_charts
-from tipoff.jobs.live_model import current_model
-from tipoff.model.live import soft_outcomes
-from tipoff.model.live_inputs import possession
-from tipoff.model.live_trees import pregame_margins
+from tipoff.jobs.live.charts import refresh_charts
+from tipoff.jobs.live.training import current_model
+from tipoff.model.live.inputs import possession
+from tipoff.model.live.network import soft_outcomes
+from tipoff.model.live.trees import pregame_margins
 from tipoff.scraper.plays import kind_of, plays_from_summary
 
 

@@ -91,8 +91,8 @@ def lines_command(
     from dataclasses import replace
 
     from tipoff.data.store import Store
-    from tipoff.jobs import lines_backtest as backtest
-    from tipoff.jobs.lines import DAILY_NETWORK, next_lines, save_settings, saved_settings
+    from tipoff.jobs.lines import backtest
+    from tipoff.jobs.lines.expected import DAILY_NETWORK, next_lines, save_settings, saved_settings
     from tipoff.jobs.tune import default_storage
     from tipoff.sheets import write_sheet
 

@@ -58,8 +58,8 @@ def live_command(
     latest stored game with plays.
     """
     from tipoff.data.store import Store
-    from tipoff.jobs.live import games_on, refresh_charts
-    from tipoff.jobs.live_model import current_model, train_live
+    from tipoff.jobs.live.charts import games_on, refresh_charts
+    from tipoff.jobs.live.training import current_model, train_live
     from tipoff.jobs.report import spans
 
     if compare and not backtest:
@@ -74,7 +74,7 @@ def live_command(
     if train:
         click.echo(f"Trained on {spans(train_live(store, train).seasons)}.", err=True)
     if backtest:
-        from tipoff.jobs.live_backtest import backtest_live
+        from tipoff.jobs.live.backtest import backtest_live
 
         model = current_model(home)
         report = backtest_live(store, model, backtest, compare)
@@ -97,8 +97,8 @@ def chart_game(store: "Store", name: str | None, no_spread: bool, out: Path | No
     from tipoff.charts.labels import day
     from tipoff.forecast.live import chance_chart
     from tipoff.home import replacing
-    from tipoff.jobs.live import live_games, stored_game, summary_game
-    from tipoff.jobs.live_model import current_model
+    from tipoff.jobs.live.charts import live_games, stored_game, summary_game
+    from tipoff.jobs.live.training import current_model
 
     if name is None or (name.isdecimal() and len(name) < 19 and not Path(name).exists()):
         played, sides = stored_game(store, int(name) if name else None)

@@ -14,7 +14,7 @@ from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.format import FORMAT, Dictionary, Game, Line, Pairs, Venue
 from tipoff.jobs.field import choose_field
 from tipoff.jobs.ledger import record_forecasts
-from tipoff.jobs.lines import expected_lines
+from tipoff.jobs.lines.expected import expected_lines
 from tipoff.jobs.record import track_record
 from tipoff.jobs.team_profiles import team_profiles
 from tipoff.jobs.upcoming import known_games

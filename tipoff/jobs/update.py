@@ -4,7 +4,7 @@ from datetime import date
 
 from tipoff.data.store import Store
 from tipoff.forecast.format import Dictionary
-from tipoff.jobs.live import refresh_charts
+from tipoff.jobs.live.charts import refresh_charts
 from tipoff.jobs.publish import publish
 from tipoff.jobs.report import Report
 from tipoff.jobs.sources import Scrape, stall_warning

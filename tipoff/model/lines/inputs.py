@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from tipoff.model.lines_ratings import SECOND_HALF, SPREAD, TOTAL, running_rating
+from tipoff.model.lines.ratings import SECOND_HALF, SPREAD, TOTAL, running_rating
 from tipoff.odds import american_from_decimal, decimal_from_american
 
 # What is forecast, from one team's side. The moneyline is held as the log-odds of its price, which has no gap at ±100.

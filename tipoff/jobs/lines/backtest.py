@@ -12,10 +12,10 @@ import pandas as pd
 from tipoff.data.store import Store
 from tipoff.errors import TipoffError
 from tipoff.jobs.grading import losses
-from tipoff.jobs.lines import as_table, stored_games
+from tipoff.jobs.lines.expected import as_table, stored_games
 from tipoff.jobs.tune import run_study
-from tipoff.model.lines import Settings, predict, train
-from tipoff.model.lines_inputs import TARGETS, Inputs, as_moneyline, build_inputs
+from tipoff.model.lines.inputs import TARGETS, Inputs, as_moneyline, build_inputs
+from tipoff.model.lines.networks import Settings, predict, train
 from tipoff.sheets import read_sheet
 
 # The published comparison: where validation and test begin, and what each target is divided by.

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tipoff.model.lines_inputs import TARGETS, TYPICAL_MISS, WIDEST_MISS, Inputs
+from tipoff.model.lines.inputs import TARGETS, TYPICAL_MISS, WIDEST_MISS, Inputs
 from tipoff.model.training import import_keras
 
 # A score is mostly luck: at full weight it would teach the shared layers noise.

@@ -17,9 +17,9 @@ from tipoff.forecast.files import published_path, write_published
 from tipoff.forecast.format import FORMAT
 from tipoff.forecast.live import CHARTS_FILE, PERIOD_SECONDS, LiveCharts, LiveGame, Moment, Side, Swing, period_name
 from tipoff.jobs.imports import LARGEST_DOCUMENT_BYTES, check_size, first_bytes
-from tipoff.jobs.live_model import LiveModel, Played, current_model, games_with_plays, prepared, win_chances
+from tipoff.jobs.live.training import LiveModel, Played, current_model, games_with_plays, prepared, win_chances
 from tipoff.leagues import LEAGUES
-from tipoff.model.live_inputs import seconds_played
+from tipoff.model.live.inputs import seconds_played
 from tipoff.scraper import espn
 from tipoff.scraper.plays import plays_from_summary
 

@@ -18,8 +18,8 @@ from tipoff.forecast.files import forecast_path, published_path, read_published,
 from tipoff.forecast.format import FORMAT
 from tipoff.forecast.live import PERIODS
 from tipoff.jobs.report import spans
-from tipoff.model import live
-from tipoff.model.live_inputs import build_sequences
+from tipoff.model.live import network as live
+from tipoff.model.live.inputs import build_sequences
 
 MODEL_FILE = "live-model"
 FEWEST_GAMES = 50
@@ -56,7 +56,7 @@ def games_with_plays(store: Store, year: int) -> tuple[pd.DataFrame, pd.DataFram
 
 
 def prepared(store: Store, games: pd.DataFrame, plays: pd.DataFrame) -> Played:
-    from tipoff.model.live_trees import pregame_margins  # scikit-learn is slow to load, and most updates need none
+    from tipoff.model.live.trees import pregame_margins  # scikit-learn is slow to load, and most updates need none
 
     games = games.sort_values("game_id", ignore_index=True).assign(trees=np.nan)
     for year, rows in games.groupby("season"):

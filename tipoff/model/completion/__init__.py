@@ -11,7 +11,7 @@ from scipy.sparse.linalg import cg
 
 from tipoff.data.store import Store
 from tipoff.errors import TipoffError
-from tipoff.model.completion_solvers import maximum_margin, soft_impute
+from tipoff.model.completion.solvers import maximum_margin, soft_impute
 from tipoff.model.season import Season, read_season
 from tipoff.model.statistics import game_statistics
 

@@ -12,8 +12,8 @@ from tipoff.errors import TipoffError
 from tipoff.forecast.format import Line
 from tipoff.jobs.upcoming import known_games
 from tipoff.leagues import find_league
-from tipoff.model.lines import Settings, predict, train
-from tipoff.model.lines_inputs import as_moneyline, build_inputs
+from tipoff.model.lines.inputs import as_moneyline, build_inputs
+from tipoff.model.lines.networks import Settings, predict, train
 
 DAILY_NETWORK = "recurrent"
 DAILY_GAMES = 6000  # the latest are enough to learn from, and keep the daily update short

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from tipoff.forecast.live import GAME_SECONDS
-from tipoff.model.live_inputs import PLAY_COLUMNS, TYPICAL_LEAD, Sequences
+from tipoff.model.live.inputs import PLAY_COLUMNS, TYPICAL_LEAD, Sequences
 from tipoff.model.training import import_keras
 
 HOME_COURT = 2.5  # points; all that is known of a game with neither ratings nor a spread

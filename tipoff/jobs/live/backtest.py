@@ -12,9 +12,9 @@ from tipoff.data.store import Store
 from tipoff.errors import TipoffError
 from tipoff.forecast.live import GAME_SECONDS, PERIODS
 from tipoff.jobs.grading import losses
-from tipoff.jobs.live_model import LiveModel, Played, fit, read_played, win_chances
-from tipoff.model.live import HOME_COURT, LAST_SHOT_SECONDS
-from tipoff.model.live_inputs import seconds_left
+from tipoff.jobs.live.training import LiveModel, Played, fit, read_played, win_chances
+from tipoff.model.live.inputs import seconds_left
+from tipoff.model.live.network import HOME_COURT, LAST_SHOT_SECONDS
 
 Forecaster = Callable[[Played], np.ndarray]
 CURVE = "logistic curve"

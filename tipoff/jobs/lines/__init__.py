@@ -1,0 +1,1 @@
+"""The jobs behind `tipoff lines`: the `expected` lines of coming games, and the `backtest` of the networks."""
