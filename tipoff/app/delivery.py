@@ -15,6 +15,9 @@ CONTENT_POLICY = (
 )
 PAGE_HEADERS = [("Content-Security-Policy", CONTENT_POLICY), ("X-Content-Type-Options", "nosniff")]
 API_HEADERS = [("Access-Control-Allow-Origin", "*"), ("X-Content-Type-Options", "nosniff")]
+# A browser asks before it lets another site post JSON or revalidate, and hides the headers that are not named.
+PREFLIGHT_HEADERS = [*API_HEADERS, ("Access-Control-Allow-Headers", "*"), ("Access-Control-Max-Age", "86400")]
+SHOW_RETRY = ("Access-Control-Expose-Headers", "Retry-After")
 CACHE_BRIEFLY = ("Cache-Control", "public, max-age=60")
 NEVER_CACHE = ("Cache-Control", "no-store")
 GZIP_FORMAT = 31
@@ -46,7 +49,7 @@ def deliver(app: WSGIApplication) -> WSGIApplication:
             chunks.close()
         status, headers = started[0], dict(started[1])
         kind = headers.get("Content-Type", "")
-        headers.update(API_HEADERS if "json" in kind else PAGE_HEADERS)
+        headers.update(API_HEADERS if "json" in kind or "csv" in kind else PAGE_HEADERS)
         compressible = len(body) >= SMALLEST_COMPRESSED and not kind.startswith("font/")
         if compressible:
             headers["Vary"] = "Accept-Encoding"
@@ -59,6 +62,8 @@ def deliver(app: WSGIApplication) -> WSGIApplication:
                 return []
         else:
             headers.setdefault(*NEVER_CACHE)
+            if environ["PATH_INFO"].startswith("/api/"):
+                headers.update(PREFLIGHT_HEADERS if method == "OPTIONS" else [SHOW_RETRY])
         if compressible and takes_gzip(environ.get("HTTP_ACCEPT_ENCODING")):
             body = isal_zlib.compress(body, 1, GZIP_FORMAT)
             headers.update({"Content-Encoding": "gzip", "Content-Length": str(len(body))})
