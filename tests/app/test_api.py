@@ -3,6 +3,7 @@ import re
 from pathlib import Path
 
 import pytest
+from flask import Response
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -58,6 +59,7 @@ def test_a_whole_number_spread_can_push(client, spread):
         (f"{MATCHUP}?a=1&b=2{'&without=100' * 41}", 400, "length <= 40"),
         (f"{MATCHUP}?a=1&b=2{'&x' * 400}", 400, "at most 400"),
         ("/api/v1/mbb/teams?conference=Nowhere", 400, "Alder League"),
+        ("/api/v1/mbb/pool?size=9&locks=1", 400, "There is none called locks"),
         ("/api/v1/mbb/teams/999", 404, "999"),
         ("/api/v1/xyz/teams", 404, "mbb, wbb, nba"),
         ("/api/v1/nba/bracket", 404, "nothing at this address"),
@@ -84,6 +86,16 @@ def test_the_wrong_method_is_told_the_right_ones(client):
     reply = client.post(MATCHUP)
     assert (reply.status_code, reply.mimetype) == (405, "application/problem+json")
     assert "GET" in reply.headers["Allow"]
+
+
+def test_a_page_on_another_site_can_post_read_the_csv_and_see_when_to_retry(client, serve, site, page):
+    page.goto(serve(Response("<p>Another site", mimetype="text/html")))
+    script = """async (api) => {
+        const json = { method: "POST", headers: { "Content-Type": "application/json" }, body: "{}" };
+        return [(await fetch(`${api}/pool`, json)).status, (await fetch(`${api}/bracket.csv`)).status];
+    }"""
+    assert page.evaluate(script, f"{serve(site)}/api/v1/mbb") == [400, 200]
+    assert client.post("/api/v1/mbb/pool").headers["Access-Control-Expose-Headers"] == "Retry-After"
 
 
 def test_teams_come_best_first_and_can_be_narrowed_to_a_conference(client):

@@ -40,6 +40,22 @@ def test_picks_carry_from_one_request_to_the_next(app_with):
     assert (first["score"]["picked"], second["score"]["picked"], second["score"]["possible"]) == (4, 63, 1920)
 
 
+@pytest.mark.parametrize(("pick", "wins"), [("Elm Creek", 6), ("Elm Creek=final-four", 4), ("15: Sweet Sixteen", 2)])
+def test_a_pick_is_written_as_a_pool_lock_is(app_with, pick, wins):
+    assert app_with().test_client().get(API, query_string={"pick": pick}).json["score"]["picked"] == wins
+
+
+def test_the_command_takes_either_spelling_of_favourites_and_one_format_at_a_time(app_with, run):
+    filled = app_with().test_client().get(f"{API}?fill=favourites").json
+    assert json.loads(run("bracket", "--fill", "favorites", "--json").output)["picks"] == filled["picks"]
+    assert "not both" in run("bracket", "--csv", "--json", code=2).output
+
+
+@pytest.mark.parametrize("command", ["bracket", "pool", "standings", "serve"])
+def test_tournament_commands_offer_the_college_leagues_alone(run, command):
+    assert "--league [mbb|wbb]" in run(command, "--help").output
+
+
 def test_results_mark_picks_right_and_wrong_and_show_no_forecast(app_with, run):
     code = app_with(64).test_client().get(f"{API}?fill=favourites").json["picks"]
     client = app_with(64, results=[Outcome(64, 1, 74, 54), Outcome(2, 63, 90, 60)]).test_client()
@@ -57,8 +73,8 @@ def test_results_mark_picks_right_and_wrong_and_show_no_forecast(app_with, run):
 @pytest.mark.parametrize(
     ("query", "cause"),
     [
-        ("pick=Alder+Bay", "is not a pick"),
-        ("pick=Alder+Bay:7", "is not a pick"),
+        ("pick=Alder+Bay:-1", "is not a stage"),
+        ("pick=Alder+Bay:7", "is not a stage"),
         ("pick=Alder+Bay:0", "no opening-round game"),
         ("pick=72:1", "not in the field"),
         ("picks=1AAAAAA00000000000000000", "another field"),

@@ -98,6 +98,7 @@ def test_locks_by_name_and_by_link_hold_in_every_entry():
     [
         ({"lock": ["1", "2"]}, "cannot both be locked: they meet in the Final Four"),
         ({"lock": ["1=semis"]}, "not a stage"),
+        ({"lock": ["1:0"]}, "not scored"),
         ({"lock": ["72"]}, "No team"),
         ({"entries": 10}, "must be more than 10"),
         ({"payouts": "10,20"}, "no place may pay more"),
@@ -152,7 +153,7 @@ def test_the_command_gives_a_whole_bracket_and_the_same_one_each_time(run, home,
     text = run(*line).stdout
     assert entry["url"] in text
     assert f"{100 * entry['p_win']:.3g}" in text
-    assert "Invalid boost" in run("pool", "--size", 10, "--boost", "nan", code=1).output
+    assert "boost: Expected a number" in run("pool", "--size", 10, "--boost", "nan", code=1).output
 
 
 def test_the_real_picks_file_fits_the_bundled_field_and_the_model_comes_close(shared_data):

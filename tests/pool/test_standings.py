@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 from tests.made_up import publish_into
 from tests.made_up_fields import made_up_forecast
@@ -13,7 +14,7 @@ from tipoff.bracket.odds import by_slot, round_odds
 from tipoff.bracket.picks import advance, no_picks
 from tipoff.bracket.pool.entries import MOST_BRACKETS, read_entries
 from tipoff.bracket.pool.request import StandingsRequest
-from tipoff.bracket.pool.standings import standings
+from tipoff.bracket.pool.standings import Coming, Side, standings
 from tipoff.bracket.tree import build_tree
 from tipoff.errors import TipoffError
 
@@ -112,3 +113,14 @@ def test_the_command_prints_the_table_and_the_rooting_guide(run, home, tmp_path)
     assert text.split("Ann roots for")[1].splitlines()[1].startswith("Alder Bay")
     assert json.loads(run("standings", path, "--json").stdout)["entries"][0]["name"] == "Bo"
     assert "nearest are Ann" in run("standings", path, "--me", "Anne", code=1).output
+
+
+def test_the_rooting_guide_puts_a_close_game_before_a_bigger_swing_that_will_hardly_happen():
+    def coming(team, chance, payout):
+        wanted = Side(id=team, name="", chance=chance, p_win=payout, payout=payout)
+        return Coming("", [wanted, Side(id=team + 1, name="", chance=1 - chance, p_win=0.1, payout=0.1)])
+
+    found = standings(made_up_forecast(8), StandingsRequest(entries=POOL))
+    entries = [replace(entry, root_for=[1, 3]) for entry in found.entries]
+    found = replace(found, entries=entries, games=[coming(1, 0.01, 0.5), coming(3, 0.5, 0.2)])
+    assert [wanted.id for wanted, _ in found.rooting()] == [3, 1]

@@ -13,9 +13,10 @@ from tipoff.app.routes import api, page
 from tipoff.app.templating import render
 from tipoff.bracket.pool import labels
 from tipoff.bracket.pool.advice import Advice
-from tipoff.bracket.pool.request import PoolRequest, StandingsRequest, checked, stages
+from tipoff.bracket.pool.request import PoolRequest, StandingsRequest, checked
 from tipoff.bracket.pool.standings import Standings
 from tipoff.bracket.scoring import PRESETS, parse_scoring
+from tipoff.bracket.stages import stage_names
 from tipoff.bracket.tree import build_tree
 from tipoff.errors import TipoffError
 from tipoff.forecast.forecast import Forecast
@@ -103,7 +104,7 @@ def show(
         template,
         forecast=forecast,
         tree=tree,
-        stages=stages(tree) if tree else [],
+        stages=stage_names(tree) if tree else [],
         form=form,
         found=found,
         problem=problem,

@@ -21,17 +21,9 @@ from tipoff.app.delivery import Complete
 from tipoff.app.published import current_forecast
 from tipoff.errors import TipoffError
 from tipoff.leagues import COLLEGE_LEAGUES, LEAGUES
+from tipoff.validation import invalid
 
 MAX_PARAMETERS = 400
-PLAIN_WORDS = {
-    "Object missing required field": "Missing",
-    "Invalid RFC3339 encoded date": "Expected a date written as YYYY-MM-DD",
-    " | null": "",
-    "Expected float": "Expected a number",
-    "Expected int": "Expected a whole number",
-    "Expected str": "Expected text",
-    "got str": "got text",
-}
 View = TypeVar("View", bound=Callable[..., Any])
 encode = msgspec.json.Encoder().encode
 
@@ -72,6 +64,7 @@ def query_reader(shape: type[Struct]) -> Callable[[str], Struct]:
     kinds = {field.encode_name: plain_type(field.type) for field in fields}
     lists = {name for name, kind in kinds.items() if isinstance(kind, inspect.CollectionType)}
     numbers = {f.encode_name: f.name for f in fields if isinstance(kinds[f.encode_name], inspect.FloatType)}
+    strict = shape.__struct_config__.forbid_unknown_fields
 
     def read(text: str) -> Struct:
         pairs = text.split("&")
@@ -81,7 +74,7 @@ def query_reader(shape: type[Struct]) -> Callable[[str], Struct]:
         for pair in pairs:
             name, _, value = pair.partition("=")
             value = unquote_plus(value) if "%" in value else value.replace("+", " ")
-            if name in kinds and (value := value.strip()):
+            if (name in kinds or strict) and (value := value.strip()):
                 if name in lists:
                     values.setdefault(name, []).append(value)
                 else:
@@ -98,22 +91,11 @@ def query_reader(shape: type[Struct]) -> Callable[[str], Struct]:
     return read
 
 
-def invalid(what: str, error: Exception, kinds: dict[str, inspect.Type]) -> TipoffError:
-    """msgspec's complaint, in plainer words."""
-    cause, _, place = str(error).removesuffix("`").partition(" - at `$.")
-    cause = cause.replace("`", "")
-    for jargon, words in PLAIN_WORDS.items():
-        cause = cause.replace(jargon, words)
-    if isinstance(kind := kinds.get(place), inspect.LiteralType):
-        cause = f"Expected one of {', '.join(map(str, kind.values))}"
-    return TipoffError(f"Invalid {what}{' ' + place if place else ''}: {cause}.")
-
-
 def read_body(shape: type[Struct]) -> Struct:
     try:
         return msgspec.json.decode(request.get_data() or b"{}", type=shape)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise invalid("JSON body", error, {}) from error
+        raise invalid("JSON body", error) from error
 
 
 def with_inputs(view: Callable[..., Any]) -> Callable[..., Any]:

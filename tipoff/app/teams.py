@@ -11,6 +11,7 @@ from tipoff.app.published import per_forecast
 from tipoff.app.routes import api, page
 from tipoff.app.standing import TournamentOdds, best_first, placings, ranks, tournament_odds
 from tipoff.app.templating import fragment, render
+from tipoff.bracket.stages import STAGE_NAMES
 from tipoff.charts import Axis, Bar, Chart, Series, column_chart, line_chart, team_tone
 from tipoff.charts.labels import day, signed
 from tipoff.errors import TipoffError, UnknownNameError
@@ -196,6 +197,7 @@ def team_page(forecast: Forecast, team: str) -> str:
         placings=placings(forecast, found),
         rated=ranks(forecast)["rating"],
         tournament=tournament_odds(forecast).get(found.id),
+        stages=STAGE_NAMES,
         upcoming=[
             (game.date, forecast.matchup(found, other, date=game.date))
             for game, other in zip(games, opponents, strict=True)

@@ -13,7 +13,8 @@ from tipoff.bracket.odds import reach_odds
 from tipoff.bracket.picks import Picks, advance, chances_given, no_picks, winners_by_round, withdraw
 from tipoff.bracket.scorecard import Scorecard, scorecard, tiebreaker
 from tipoff.bracket.scoring import SCORING_HELP, parse_scoring
-from tipoff.bracket.tree import OPENING, Tree, build_tree
+from tipoff.bracket.stages import STAGE_HELP, split_stage
+from tipoff.bracket.tree import Tree, build_tree
 from tipoff.errors import TipoffError
 from tipoff.forecast.forecast import Forecast
 from tipoff.leagues import selection_sunday
@@ -21,7 +22,7 @@ from tipoff.sheets import sheet_text
 
 MOST_PICKS = 200
 MOST_PLAYERS_OUT = 100
-PICK_HELP = "TEAM:ROUND picks a team to win every round up to that one (1 to 6; 0 is the opening round)."
+PICK_HELP = f"A team to advance: {STAGE_HELP} TEAM:0 wins its opening-round game."
 FILL_HELP = "Finish the bracket with favourites, for the most expected points, or by a random draw from the model."
 
 
@@ -29,7 +30,7 @@ class BracketQuery(Struct, kw_only=True):
     picks: Annotated[str, Meta(description="The code of a bracket to start from, as in a shared link.")] = ""
     pick: Annotated[list[str], Meta(max_length=MOST_PICKS, description=PICK_HELP)] = []
     unpick: Annotated[
-        list[str], Meta(max_length=MOST_PICKS, description="TEAM:ROUND takes back the pick in that team's game.")
+        list[str], Meta(max_length=MOST_PICKS, description="TEAM:STAGE takes back the pick in that team's game.")
     ] = []
     fill: Annotated[Method | None, Meta(description=FILL_HELP)] = None
     draw: Annotated[int, Meta(ge=0, le=2**53, description="Which random draw `fill=random` makes.")] = 0
@@ -173,10 +174,8 @@ def odds_csv(answered: BracketReport) -> str:
 
 
 def _team_and_round(tree: Tree, text: str) -> tuple[int, int]:
-    name, _, round_ = (part.strip() for part in text.rpartition(":"))
-    if not name or round_ not in map(str, range(tree.rounds + 1)):
-        raise TipoffError(f"{text[:60]!r} is not a pick. {PICK_HELP}")
+    name, round_ = split_stage(tree, text)
     team = tree.forecast.team(name)
     if team.id not in tree.positions:
         raise TipoffError(f"{team.name} is not in the field.")
-    return tree.positions[team.id], int(round_) + OPENING
+    return tree.positions[team.id], round_

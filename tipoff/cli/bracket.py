@@ -7,33 +7,30 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tipoff.cli.options import INPUT_FILE, college_option, json_option, without_option
+from tipoff.cli.options import college_option, json_option, without_option
 from tipoff.cli.tables import table
+from tipoff.cli.tournament import LOCAL_SITE, STAGE_HELP, field_option, load_with_field, scoring_option
 
 if TYPE_CHECKING:
     from tipoff.bracket.report import BracketReport
 
-REACHED = ["Round of 32", "Sweet 16", "Elite 8", "Final 4", "Final", "Title"]
-
 
 @click.command("bracket")
 @college_option
-@click.option("--field", type=INPUT_FILE, help="A CSV of region,seed,team to use in place of the published field.")
+@field_option
 @without_option
 @click.option("--picks", default="", metavar="LINK", help="A bracket to start from: a Tipoff link, or its code.")
-@click.option(
-    "--pick", multiple=True, metavar="TEAM:ROUND", help="A team to win every round up to this one (1 to 6). Repeatable."
-)
+@click.option("--pick", multiple=True, metavar="TEAM[:STAGE]", help=STAGE_HELP)
 @click.option(
     "--fill",
-    type=click.Choice(["points", "favourites", "random"], case_sensitive=False),
+    type=click.Choice(["points", "favourites", "favorites", "random"], case_sensitive=False),
+    metavar="[points|favourites|random]",
+    callback=lambda _context, _option, method: "favourites" if method == "favorites" else method,
     help="Finish the bracket for the most expected points, with favourites, or by a random draw.  "
     "[default: points; none with --json or --csv]",
 )
 @click.option("--draw", type=click.IntRange(min=0), help="Which random draw to make.  [default: a new one]")
-@click.option(
-    "--scoring", default="espn", show_default=True, help="A preset or six rounds' points, then any house rules."
-)
+@scoring_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print the round odds as CSV.")
 @json_option
 @click.pass_obj
@@ -44,16 +41,16 @@ def bracket_command(
 
     \b
     tipoff bracket --league wbb
-    tipoff bracket --pick Houston:6 --scoring yahoo,upset=2
+    tipoff bracket --pick Houston --pick Duke:final-four --scoring yahoo,upset=2
     """
     import msgspec
 
-    from tipoff import load
-    from tipoff.bracket.field_file import with_field_file
     from tipoff.bracket.report import BracketQuery, answer, odds_csv
     from tipoff.forecast.age import freshness
 
-    forecast = with_field_file(load(league, home), field)
+    if as_csv and as_json:
+        raise click.UsageError("Give --csv or --json, not both.")
+    forecast = load_with_field(league, home, field)
     query = BracketQuery(draw=secrets.randbits(32) if draw is None else draw, **asked)
     if as_csv or as_json:
         _, report = answer(forecast, query)
@@ -70,6 +67,7 @@ def bracket_command(
 
 def odds_table(report: "BracketReport") -> str:
     from tipoff.bracket.report import best_first
+    from tipoff.bracket.stages import STAGE_NAMES
     from tipoff.charts.labels import percent
 
     rows = [
@@ -77,11 +75,13 @@ def odds_table(report: "BracketReport") -> str:
         + [percent(chance, 1) if chance else "-" for chance in team.odds]
         for team in best_first(report.teams)
     ]
-    return table(["Team", "Seed", "Region", *REACHED], rows, left=(0, 2))
+    return table(["Team", "Seed", "Region", *STAGE_NAMES], rows, left=(0, 2))
 
 
 def regions(report: "BracketReport") -> list[str]:
     """A block for each region, with each winner beside the games that lead to it, then the Final Four."""
+    from tipoff.bracket.stages import STAGE_NAMES
+
     teams = {team.id: team for team in report.teams}
 
     def name(*ids: int | None) -> str:
@@ -97,13 +97,13 @@ def regions(report: "BracketReport") -> list[str]:
             count = len(lines) >> round_
             for place, winner in enumerate(winners[number * count : (number + 1) * count]):
                 rows[(place << round_) + (1 << round_ - 1) - 1][round_] = name(winner)
-        blocks.append(table([str(region), *REACHED[:4]], rows, left=range(5)))
+        blocks.append(table([str(region), *STAGE_NAMES[:4]], rows, left=range(5)))
     semifinalists, finalists, (champion,) = report.rounds[3:]
     last = [
         [name(team), name(finalists[place // 2]) * (place % 2 == 0), name(champion) * (place == 1)]
         for place, team in enumerate(semifinalists)
     ]
-    return [*blocks, table(["Final Four", "Final", "Champion"], last, left=range(3))]
+    return [*blocks, table(list(STAGE_NAMES[3:]), last, left=range(3))]
 
 
 def standing(report: "BracketReport") -> str:
@@ -112,5 +112,5 @@ def standing(report: "BracketReport") -> str:
     if score.right or score.wrong:
         lines.append(f"So far {score.points:,g} points: {score.right} right, {score.wrong} wrong.")
     lines.append(f"Tiebreaker: {report.tiebreaker} points in the final.")
-    lines.append(f"With `tipoff serve` running: http://127.0.0.1:8000/{report.league}/bracket?picks={report.picks}")
+    lines.append(f"With `tipoff serve` running: {LOCAL_SITE}/{report.league}/bracket?picks={report.picks}")
     return "\n".join(lines)

@@ -7,43 +7,32 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tipoff.bracket.pool import ONE_THREAD
-from tipoff.cli.options import INPUT_FILE, json_option, league_option, without_option
+from tipoff.cli.options import INPUT_FILE, college_option, json_option, without_option
 from tipoff.cli.tables import table
-from tipoff.errors import TipoffError
+from tipoff.cli.tournament import (
+    LOCAL_SITE,
+    STAGE_HELP,
+    field_option,
+    file_text,
+    load_with_field,
+    payouts_option,
+    scoring_option,
+)
 
 if TYPE_CHECKING:
     from tipoff.bracket.pool.advice import Advice, Chances, Entry
     from tipoff.forecast.forecast import Forecast
 
-MOST_FILE_BYTES = 20_000_000
-LOCAL_SITE = "http://127.0.0.1:8000"
-
-field_option = click.option("--field", type=INPUT_FILE, help="A field file, CSV region,seed,team, to use instead.")
-scoring_option = click.option(
-    "--scoring",
-    default="espn",
-    show_default=True,
-    help="espn, yahoo, cbs, linear, fibonacci or six rounds' points, then any house rules: 1-2-4-8-16-32,upset=2",
-)
-payouts_option = click.option(
-    "--payouts", default="", metavar="PRIZES", help="The prize for each place, as in 70,20,10. Default: first only."
-)
-
 
 @click.command("pool")
-@league_option
+@college_option
 @click.option("--size", type=click.IntRange(2, 100_000), required=True, help="Entries in the pool, yours included.")
 @click.option("--entries", type=click.IntRange(1, 25), default=1, help="How many are yours. They are chosen together.")
 @field_option
 @click.option("--picks", "shares", type=INPUT_FILE, help="The public's pick shares: CSV team,round1,...,round6.")
 @scoring_option
 @payouts_option
-@click.option(
-    "--lock",
-    multiple=True,
-    metavar="TEAM[=STAGE]",
-    help="Take a team to the title, or to round-of-32, sweet-16, elite-8, final-four or final. Repeat for more.",
-)
+@click.option("--lock", multiple=True, metavar="TEAM[:STAGE]", help=STAGE_HELP)
 @click.option("--keep", "picks", default="", metavar="LINK", help="Lock every pick in a bracket link.")
 @without_option
 @click.option("--favourite", "--favorite", multiple=True, metavar="TEAM", help="A local team that rivals overpick.")
@@ -57,18 +46,16 @@ def pool_command(
 
     \b
     tipoff pool --size 100
-    tipoff pool --size 500 --entries 3 --payouts 70,20,10 --scoring yahoo,upset=2 --lock Duke=final-four
+    tipoff pool --size 500 --entries 3 --payouts 70,20,10 --scoring yahoo,upset=2 --lock Duke:final-four
     """
     os.environ.update(ONE_THREAD)  # before numpy loads
     import msgspec
 
-    from tipoff import load
-    from tipoff.bracket.field_file import with_field_file
     from tipoff.bracket.pool.advice import advise
     from tipoff.bracket.pool.request import PoolRequest, checked
     from tipoff.forecast.age import freshness
 
-    forecast = with_field_file(load(league, home), field)
+    forecast = load_with_field(league, home, field)
     request = checked(PoolRequest, {**options, "shares": file_text(shares) if shares else ""})
     advice = advise(forecast, request, str(shares))
     if as_json:
@@ -78,20 +65,8 @@ def pool_command(
     click.echo("\n\n".join([*brackets, summary(advice), freshness(advice.as_of, league)]))
 
 
-def file_text(path: Path) -> str:
-    from tipoff.sheets.reading import decode
-
-    with path.open("rb") as file:
-        content = file.read(MOST_FILE_BYTES + 1)
-    if len(content) > MOST_FILE_BYTES:
-        raise TipoffError(f"{path} is larger than {MOST_FILE_BYTES // 1_000_000} MB.")
-    if not content.strip():
-        raise TipoffError(f"{path} is empty.")
-    return decode(content, str(path))
-
-
 def describe(forecast: "Forecast", advice: "Advice", entry: "Entry") -> str:
-    from tipoff.bracket.pool.request import stages
+    from tipoff.bracket.stages import stage_names
     from tipoff.bracket.tree import build_tree
     from tipoff.charts.labels import percent
 
@@ -99,7 +74,7 @@ def describe(forecast: "Forecast", advice: "Advice", entry: "Entry") -> str:
     rounds = [[int(tree.slot[tree.positions[team]]) for team in teams] for teams in entry.rounds]
     title = f"Entry {advice.brackets.index(entry) + 1}" if len(advice.brackets) > 1 else "Your bracket"
     lines = [click.style(f"{title}: {tree.slot_name(rounds[-1][0])} to win it all", bold=True)]
-    for (_, stage), slots in list(zip(stages(tree), rounds, strict=True))[-2::-1]:
+    for stage, slots in list(zip(stage_names(tree), rounds, strict=True))[-2::-1]:
         names = ", ".join(f"{tree.seeds[tree.slot_team(s)]} {tree.slot_name(s)}".replace(" ", "\xa0") for s in slots)
         lines.append(click.wrap_text(names, 110, f"{stage:13}", " " * 13).replace("\xa0", " "))
     lines += [f"{'Tiebreaker':13}{entry.tiebreaker} points in the final", f"{'Open it':13}{LOCAL_SITE}{entry.url}"]

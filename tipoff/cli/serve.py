@@ -6,16 +6,16 @@ from wsgiref.types import WSGIApplication
 
 import click
 
-import tipoff
 from tipoff.app import server
-from tipoff.cli.options import INPUT_FILE, college_option
+from tipoff.cli.options import college_option
+from tipoff.cli.tournament import field_option, load_with_field
 from tipoff.errors import TipoffError
 
 
 @click.command("serve")
 @click.option("--host", default="127.0.0.1", show_default=True, help="Use 0.0.0.0 to let other machines connect.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port.")
-@click.option("--field", type=INPUT_FILE, help="A tournament field (CSV: region,seed,team) to use instead.")
+@field_option
 @college_option
 @click.option(
     "--workers",
@@ -27,9 +27,7 @@ from tipoff.errors import TipoffError
 def serve_command(home: Path, host: str, port: int, field: Path | None, league: str, workers: int | None) -> None:
     """Run the website and the JSON API. Newly published forecasts are picked up with no restart."""
     if field:
-        from tipoff.bracket.field_file import with_field_file
-
-        with_field_file(tipoff.load(league, home), field)  # a faulty file is refused here, not in a worker's log
+        load_with_field(league, home, field)  # a faulty file is refused here, not in a worker's log
 
     def build() -> WSGIApplication:
         from tipoff.app.factory import create_app

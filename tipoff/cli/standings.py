@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tipoff.bracket.pool import ONE_THREAD
-from tipoff.cli.options import INPUT_FILE, json_option, league_option, without_option
-from tipoff.cli.pool import field_option, file_text, payouts_option, scoring_option
+from tipoff.cli.options import INPUT_FILE, college_option, json_option, without_option
 from tipoff.cli.tables import table
+from tipoff.cli.tournament import field_option, file_text, load_with_field, payouts_option, scoring_option
 
 if TYPE_CHECKING:
     from tipoff.bracket.pool.standings import Standings
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @click.command("standings")
 @click.argument("brackets", type=INPUT_FILE)
-@league_option
+@college_option
 @click.option("--me", default="", metavar="NAME", help="Whose rooting guide to print. Default: the likeliest winner's.")
 @field_option
 @scoring_option
@@ -36,13 +36,11 @@ def standings_command(
     os.environ.update(ONE_THREAD)  # before numpy loads
     import msgspec
 
-    from tipoff import load
-    from tipoff.bracket.field_file import with_field_file
     from tipoff.bracket.pool.request import StandingsRequest, checked
     from tipoff.bracket.pool.standings import standings
     from tipoff.forecast.age import freshness
 
-    forecast = with_field_file(load(league, home), field)
+    forecast = load_with_field(league, home, field)
     found = standings(forecast, checked(StandingsRequest, {**options, "entries": file_text(brackets)}), str(brackets))
     if as_json:
         click.echo(msgspec.json.encode(found))

@@ -4,8 +4,8 @@ import numpy as np
 from msgspec import Struct
 
 from tipoff.bracket.pool.measure import Estimate
-from tipoff.bracket.pool.request import stages
 from tipoff.bracket.pool.sample import Pool
+from tipoff.bracket.stages import stage_names
 from tipoff.bracket.tree import Integers, Tree
 
 CLEAR = 2  # standard errors before a gain is claimed
@@ -57,7 +57,7 @@ def explain(
         edge = round(float(loss / prize), 4) if loss > CLEAR * error and not locked else None
         pays_more = pool.expected[slot, round_] > pool.expected[popular, round_]
         why = "Your locks rule out the crowd's pick." if locked else _why(own, crowd, pays_more, pool.entries > 1)
-        found.append(Departure(round_ + 1, stages(tree)[round_][1], own, crowd, edge, why))
+        found.append(Departure(round_ + 1, stage_names(tree)[round_], own, crowd, edge, why))
     return found
 
 

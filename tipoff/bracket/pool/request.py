@@ -14,17 +14,16 @@ from tipoff.bracket.picks import OPEN, Picks
 from tipoff.bracket.pool.contest import Flags
 from tipoff.bracket.pool.shares import named_team
 from tipoff.bracket.scoring import SCORING_HELP
-from tipoff.bracket.tree import Floats, Tree
+from tipoff.bracket.stages import STAGE_HELP, split_stage
+from tipoff.bracket.tree import OPENING, Floats, Tree
 from tipoff.errors import TipoffError
 from tipoff.names import TeamNames
+from tipoff.validation import invalid
 
 MOST_SIZE = 100_000
 MOST_ENTRIES = 25
 MOST_PLACES = 200
 MOST_PRIZE = 1e12
-# How far a team is taken, by the last round that it wins.
-STAGES = ("round-of-32", "sweet-16", "elite-8", "final-four", "final", "champion")
-STAGE_NAMES = ("Round of 32", "Sweet 16", "Elite Eight", "Final Four", "Final", "Champion")
 
 Name = Annotated[str, Meta(max_length=200)]
 ScoringText = Annotated[Name, Meta(description=SCORING_HELP)]
@@ -33,7 +32,7 @@ Payouts = Annotated[
     Meta(description=f"The prize for each place, first to last, as in 70,20,10. Up to {MOST_PLACES}."),
 ]
 Without = Annotated[list[Name], Meta(max_length=64, description="Players who are out, by name or id.")]
-LOCK_HELP = f"A pick to keep: TEAM for the title, or TEAM=STAGE, one of {', '.join(STAGES)} or a number of wins."
+LOCK_HELP = f"A pick to keep: {STAGE_HELP}"
 
 
 class PoolRequest(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -67,8 +66,7 @@ def checked(shape: type[Request], values: Mapping[str, object]) -> Request:
     try:
         return msgspec.convert(values, shape, strict=False)
     except msgspec.ValidationError as error:
-        cause, _, place = str(error).replace("`", "").partition(" - at $.")
-        raise TipoffError(f"Invalid {place or 'request'}: {cause}.") from error
+        raise invalid("input", error) from error
 
 
 def bracket_url(tree: Tree, picks: Picks, request: PoolRequest | StandingsRequest) -> str:
@@ -123,21 +121,10 @@ def open_picks(tree: Tree, names: TeamNames, request: PoolRequest) -> Flags:
 
 def _read_lock(tree: Tree, names: TeamNames, lock: str) -> tuple[int, int]:
     """The slot and the last round that it must win."""
-    team, stage = re.fullmatch(r"(?s)(.*?)(?:[=:]([^=:]*))?", lock).groups("champion")  # type: ignore[union-attr]
-    spellings = [(slug, name, str(wins + 1)) for wins, (slug, name) in enumerate(stages(tree))]
-    last = next((round_ for round_, each in enumerate(spellings) if _key(stage) in map(_key, each)), None)
-    if last is None:
-        raise TipoffError(f"{stage.strip()!r} is not a stage of the tournament. {LOCK_HELP}")
-    number = named_team(tree, names, team.strip())
+    team, last = split_stage(tree, lock)
+    if last == OPENING:
+        raise TipoffError("An opening-round game is not scored, so it cannot be locked.")
+    number = named_team(tree, names, team)
     if any(loser == number for _, loser in tree.results):
         raise TipoffError(f"{tree.teams[number].name} cannot be locked, because it has already lost.")
     return int(tree.slot[number]), last
-
-
-def stages(tree: Tree) -> list[tuple[str, str]]:
-    """By round: where its winners get to, as typed and as shown."""
-    return list(zip(STAGES, STAGE_NAMES, strict=True))[-tree.rounds :]
-
-
-def _key(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.lower()).replace("four", "4").replace("eight", "8").replace("sixteen", "16")

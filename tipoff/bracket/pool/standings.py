@@ -66,11 +66,18 @@ class Standings(Struct, kw_only=True):
     notes: list[str]  # what the figures rest on, in words
 
     def rooting(self) -> list[tuple[Side, Side]]:
-        """The side that `me` wants and the other, in the games that matter to it, biggest swing first."""
+        """The side that `me` wants and the other, in the games that matter to it.
+
+        The games expected to move its prize most come first: a big swing counts for little if the game is no contest.
+        """
         mine = next(entry for entry in self.entries if entry.name == self.me)
         games = [(game.sides, team) for game, team in zip(self.games, mine.root_for, strict=True) if team]
         pairs = [(a, b) if a.id == team else (b, a) for (a, b), team in games]
-        return sorted(pairs, key=lambda pair: (pair[1].payout or 0) - (pair[0].payout or 0))
+        return sorted(pairs, key=lambda pair: -_expected_swing(*pair))
+
+
+def _expected_swing(wanted: Side, other: Side) -> float:
+    return wanted.chance * other.chance * ((wanted.payout or 0) - (other.payout or 0))
 
 
 def standings(forecast: Forecast, request: StandingsRequest, name: str = "The list of brackets") -> Standings:
