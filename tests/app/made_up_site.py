@@ -19,9 +19,9 @@ def accuracy(mae, games=5000):
 
 
 def summary(mae):
-    def comparison(source, gap):
+    def comparison(source, gap, scope="All games"):
         return Comparison(
-            source=source, scope="All games", seasons=[2023, 2024], measure="mae", ours=accuracy(mae),
+            source=source, scope=scope, seasons=[2023, 2024], measure="mae", ours=accuracy(mae),
             theirs=accuracy(mae - gap), gap=Estimate(gap, gap - 0.03, gap + 0.03),
         )  # fmt: skip
 
@@ -37,7 +37,11 @@ def summary(mae):
         seasons=[Slice(str(season), accuracy(mae + season % 3 / 10)) for season in (2023, 2024, 2025)],
         scopes=[Slice("Regular season", accuracy(mae))],
         calibration=[Decile(300, tenth / 10 + 0.05, tenth / 10 + 0.04 + tenth % 3 / 100) for tenth in range(10)],
-        comparisons=[comparison("Betting line", 0.08), comparison("Owl Index", -0.2)],
+        comparisons=[
+            comparison("Betting line", 0.08),
+            comparison("Owl Index", -0.2),
+            comparison("Owl Index", 0, "Postseason"),
+        ],
         betting=[bets],
         threshold=0.02,
     )

@@ -1,3 +1,4 @@
+import datetime
 import html
 import re
 
@@ -9,11 +10,16 @@ from tests.app.made_up_site import filled
 from tests.browser import DESKTOP, PHONE, accessibility_faults, overflows
 from tests.made_up import made_up_dictionary, publish_into
 from tipoff.app.factory import create_app
+from tipoff.app.record import level_between_seasons
 from tipoff.app.templating import SECTIONS
 
 OWN_PAGES = [
     "/", "/mbb/matchup?a=1&b=2&without=100&spread=-3&total=140&moneyline_a=-150", "/mbb/matchup?a=Alder&b=2",
     "/mbb/teams?conference=Alder+League", "/mbb/teams/1", "/mbb/games", "/mbb/record", "/api", "/nowhere",
+]  # fmt: skip
+OTHER_PAGES = [
+    "/wbb/bracket?fill=random", "/mbb/pool?size=20&entries=2", "/nba/", "/nba/live", "/soccer",
+    "/mbb/pool/standings?entries=name,team,round%0AAl,1,6%0ABo,2,6",
 ]  # fmt: skip
 EVERY_SECTION = [f"/{league}/{path}" for league, paths in SECTIONS.items() for path in ["", *paths]]
 
@@ -74,7 +80,7 @@ def test_pages_fit_the_screen_and_have_no_serious_accessibility_fault(site, serv
     url = serve(site)
     page.set_viewport_size(size)
     page.emulate_media(color_scheme=scheme)
-    for address in OWN_PAGES:
+    for address in [*OWN_PAGES, *OTHER_PAGES]:
         page.goto(url + address)
         assert (address, overflows(page), accessibility_faults(page)) == (address, False, [])
 
@@ -103,6 +109,52 @@ def test_marking_a_player_out_and_changing_the_floor_move_the_forecast_and_the_a
     page.reload()
     expect(page.locator("h1")).to_contain_text(f"by {margin - 6:.1f}")
     expect(page.get_by_label("Alder Bay Player A")).to_be_checked()
+
+
+def test_on_a_phone_a_ticked_player_stays_under_the_finger_and_the_effect_covers_no_heading(site, serve, page):
+    page.set_viewport_size(PHONE)
+    page.goto(f"{serve(site)}/mbb/matchup?a=1&b=40")
+    box = page.get_by_label("Alder Bay Player B")
+    box.evaluate("box => box.scrollIntoView({ block: 'center', behavior: 'instant' })")
+    before = box.bounding_box()["y"]
+    box.check()
+    expect(page.locator(".effect")).to_be_in_viewport()
+    assert box.bounding_box()["y"] == pytest.approx(before, abs=1)
+    effect = page.locator(".effect").bounding_box()
+    assert effect["y"] + effect["height"] <= page.locator(".rotations h3").first.bounding_box()["y"]
+
+
+def test_page_bracket_and_command_list_the_same_missing_players_the_most_valuable_first(home, run):
+    dictionary = filled(made_up_dictionary())
+    missing = {100: 1.5, 101: 0.1, 102: 2.5, 200: 4.0}  # worth, by id
+    teams = [
+        replace(
+            team, rotation=[replace(p, missed=int(p.id in missing), worth=missing.get(p.id, 1)) for p in team.rotation]
+        )
+        for team in dictionary.teams
+    ]
+    client = create_app(publish_into(home, replace(dictionary, teams=teams))).test_client()
+    for text in (
+        client.get("/mbb/matchup?a=1&b=2&without=102").text,
+        client.get("/mbb/bracket?without=102").text,
+        run("predict", 1, 2, "--without", 102).output,
+    ):
+        listed = re.findall(r"(\w+ Bay Player \w).*?missed the last game, 100% to play", text)
+        assert listed == ["Birch Bay Player A", "Alder Bay Player A"]
+
+
+def test_the_record_names_each_rival_once_until_the_split_is_opened(site, serve, page):
+    page.goto(f"{serve(site)}/mbb/record")
+    rows = page.locator("#backtest tr:visible", has_text="Owl Index")
+    expect(rows).to_have_count(1)
+    page.locator("#backtest").get_by_text("Postseason apart").click()
+    expect(rows).to_have_count(2)
+
+
+def test_a_bankroll_is_drawn_level_through_the_summer():
+    march, april, eve, november = (datetime.date(2025, *day) for day in [(3, 1), (4, 1), (11, 2), (11, 3)])
+    drawn = level_between_seasons([(march, 100), (april, 90), (november, 120)])
+    assert drawn == [(march, 100), (april, 90), (eve, 90), (november, 120)]
 
 
 def test_a_line_is_priced_and_a_bad_one_is_explained(site, serve, page):

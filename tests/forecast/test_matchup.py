@@ -90,6 +90,7 @@ def test_predict_json_is_the_matchups_report(run, published):
     ("arguments", "cause"),
     [
         (["Alder", 2], "Did you mean Alder Bay"),
+        (["Lakers", "Celtics"], "add --league nba"),
         ([1, 1], "cannot play itself"),
         ([1, 2, "--without", "Nobody"], "not in the rotation of Alder Bay or Birch Bay"),
         ([1, 2, "--spread", "nan"], "spread must be between"),

@@ -15,6 +15,7 @@ from tipoff.bracket.tree import ROUND_NAMES, Tree
 from tipoff.charts.colours import team_tone
 from tipoff.charts.labels import number, percent
 from tipoff.forecast.format import Player, Team
+from tipoff.forecast.missing import missing_lately
 
 ROUND_TITLES = ("Opening round", *ROUND_NAMES[:4], "Final Four")
 TAB_TITLES = ("Opening", "1st", "2nd", "Sweet 16", "Elite 8", "Final 4")
@@ -203,12 +204,8 @@ class View:
 
     @property
     def missing_lately(self) -> list[tuple[Team, Player]]:
-        """The players whose absence would matter most, among those who sat out their team's latest game."""
-        out = {player.id for player in self.report.without}
         alive = [team for number, team in enumerate(self.tree.teams) if number not in self.tree.losses]
-        missing = [(team, one) for team in alive for one in team.rotation if one.missed and one.id not in out]
-        missing.sort(key=lambda pair: -pair[1].worth * pair[1].chance * self.entries[pair[0].id].forecast_odds[1])
-        return [(team, player) for team, player in missing[:MISSING_SHOWN] if player.worth > 0]
+        return missing_lately(alive, {player.id for player in self.report.without})[:MISSING_SHOWN]
 
     @property
     def summary(self) -> str:

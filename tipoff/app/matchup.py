@@ -20,6 +20,7 @@ from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.format import Team
 from tipoff.forecast.markets import HIGHEST_TOTAL, WIDEST_SPREAD, Offer
 from tipoff.forecast.matchup import PART_LABELS, Matchup, MatchupReport, Site
+from tipoff.forecast.missing import missing_lately
 
 MOST_OUT = 40
 SCRIPTS = script("picker.js") + script("matchup.js")
@@ -82,7 +83,7 @@ class Corner(NamedTuple):
     badge: Markup
     rotation: Markup
     measures: list[str]  # its half of each row of the comparison
-    missing: Markup
+    missing: dict[int, str]  # a line for each player who has been missing, by id
 
 
 @per_forecast
@@ -93,7 +94,7 @@ def corner(forecast: Forecast, team_id: int, first: bool) -> Corner:
         parts.badge(forecast.league, team),
         parts.players(team, ()),
         [str(parts.half_row(placing, first)) for placing in placings(forecast, team).values()],
-        parts.missing(team),
+        {player.id: str(parts.missing(team, player)) for _, player in missing_lately([team])},
     )
 
 
@@ -109,6 +110,13 @@ def corners(forecast: Forecast, matchup: Matchup) -> Iterator[Corner]:
             out = {player.id for player in matchup.without}
             found = found._replace(rotation=fragment("matchup_parts.html").players(team, out))
         yield found
+
+
+def missing_lines(matchup: Matchup, lines: dict[int, str]) -> Markup | None:
+    if not lines:
+        return None
+    missing = missing_lately((matchup.a, matchup.b), [player.id for player in matchup.without])
+    return Markup("".join([lines[player.id] for _, player in missing]))
 
 
 def parts_chart(matchup: Matchup, tones: tuple[str, str]) -> Chart:
@@ -167,6 +175,7 @@ def matchup_page(forecast: Forecast, query: MatchupForm) -> str | tuple[str, int
         tones=tones,
         left=left,
         right=right,
+        missing=missing_lines(matchup, left.missing | right.missing),
         comparison=Markup("".join(map(str.__add__, left.measures, right.measures))),
         spread_chart=distribution_chart("How likely each margin is", matchup.margin, matchup.margin_sd, names, tones),
         parts_chart=parts_chart(matchup, tones),

@@ -1,6 +1,7 @@
 """How the forecasts have done: live, and in the backtests."""
 
 import datetime
+from itertools import pairwise
 from typing import Annotated
 
 from flask import Blueprint
@@ -13,6 +14,9 @@ from tipoff.charts import Axis, Chart, Series, calibration_chart, line_chart
 from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.record import MEASURE_LABELS, Summary
 
+ONE_DAY = datetime.timedelta(days=1)
+OFF_SEASON = datetime.timedelta(days=60)
+Bankroll = list[tuple[datetime.date, float]]
 blueprint = Blueprint("record", __name__)
 
 
@@ -30,11 +34,17 @@ def record_api(forecast: Forecast) -> TrackRecord:
     return TrackRecord(forecast.as_of, record.live, record.backtest, record.tournament)
 
 
+def level_between_seasons(bankroll: Bankroll) -> Bankroll:
+    """Nothing is won or lost in a summer, so the line holds its level until the eve of the next bet."""
+    eves = [(day - ONE_DAY, units) for (last, units), (day, _) in pairwise(bankroll) if day - last > OFF_SEASON]
+    return sorted([*bankroll, *eves], key=lambda point: point[0])
+
+
 def charts(summary: Summary) -> dict[str, Chart]:
     bins = [(decile.forecast, decile.happened, decile.games) for decile in summary.calibration if decile.games]
     drawn = {"calibration": calibration_chart("Forecast chances against how often they came true", bins)}
     bankrolls = [
-        Series(bets.market.capitalize(), bets.bankroll)
+        Series(bets.market.capitalize(), level_between_seasons(bets.bankroll))
         for bets in summary.betting
         if bets.bankroll and bets.staking == "flat"
     ]

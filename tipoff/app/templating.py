@@ -14,6 +14,7 @@ from tipoff.app.assets import colour_link, static_url
 from tipoff.charts import labels
 from tipoff.charts.colours import team_tone
 from tipoff.forecast.age import age
+from tipoff.forecast.missing import status
 from tipoff.leagues import LEAGUES
 
 COLLEGE_SECTIONS = {
@@ -85,5 +86,5 @@ def install(app: Flask) -> None:
     )
     environment.filters.update(
         percent=labels.percent, signed=labels.signed, number=labels.number, day=labels.day, ordinal=labels.ordinal,
-        heat=labels.heat, tone=team_tone, age=age, season=labels.season,
+        heat=labels.heat, tone=team_tone, age=age, season=labels.season, status=status,
     )  # fmt: skip

@@ -8,6 +8,7 @@ import click
 
 from tipoff.cli.options import Day, json_option, league_option, without_option
 from tipoff.cli.tables import table
+from tipoff.errors import UnknownNameError
 
 if TYPE_CHECKING:
     from tipoff.forecast.markets import Bet
@@ -58,7 +59,12 @@ def predict_command(
     if site and date:
         raise click.UsageError("A scheduled game has its own floor. Give --site or --date, not both.")
     offer = Offer(**lines)
-    matchup = load(league, home).matchup(team_a, team_b, site or "neutral", without, date)
+    try:
+        matchup = load(league, home).matchup(team_a, team_b, site or "neutral", without, date)
+    except UnknownNameError as error:
+        if league != "nba" and all(map(load("nba", home).names.find, (team_a, team_b))) and not without:
+            raise UnknownNameError(f"{error} For the NBA's teams, add --league nba.") from error
+        raise
     if as_json:
         click.echo(msgspec.json.encode(matchup.report(offer)))
         return
@@ -68,10 +74,6 @@ def predict_command(
     click.echo("\n\n".join([*filter(None, sections), freshness(matchup.as_of, league)]))
 
 
-def chance(value: float) -> str:
-    return ">99.9%" if value > 0.9995 else "<0.1%" if value < 0.0005 else f"{value:.1%}"
-
-
 def headline(matchup: "Matchup") -> str:
     floor = {"neutral": "on a neutral floor", "a": f"at {matchup.a.name}", "b": f"at {matchup.b.name}"}[matchup.site]
     verdict = click.style(f"{matchup.favourite.name} by {abs(matchup.margin):.1f}", bold=True)
@@ -79,6 +81,8 @@ def headline(matchup: "Matchup") -> str:
 
 
 def sides(matchup: "Matchup") -> str:
+    from tipoff.charts.labels import percent
+
     columns = [(matchup.a, matchup.b), matchup.scores, (matchup.p_a, matchup.p_b), (-1, 1), matchup.moneylines]
     rows = [
         [
@@ -86,7 +90,7 @@ def sides(matchup: "Matchup") -> str:
             f"{team.wins}-{team.losses}",
             str(team.rank),
             str(score),
-            chance(wins),
+            percent(wins, 1),
             f"{sign * matchup.margin:+z.1f}",
             f"{moneyline:+}",
         ]
@@ -107,23 +111,18 @@ def reasons(matchup: "Matchup") -> str:
 
 
 def players(matchup: "Matchup") -> str:
-    rows = [
-        [
-            player.name,
-            team.name,
-            f"{player.worth:+z.1f}",
-            "marked out"
-            if player in matchup.without
-            else f"missed the last {'game' if player.missed == 1 else player.missed}; {player.chance:.0%} to play",
-        ]
-        for team in (matchup.a, matchup.b)
-        for player in team.rotation
-        if player.missed or player in matchup.without
-    ]
+    from tipoff.forecast.missing import missing_lately, status
+
+    teams, out = (matchup.a, matchup.b), {player.id for player in matchup.without}
+    listed = [(team, player, "marked out") for team in teams for player in team.rotation if player.id in out]
+    listed += [(team, player, status(player)) for team, player in missing_lately(teams, out)]
+    rows = [[player.name, team.name, f"{player.worth:+z.1f}", words] for team, player, words in listed]
     return table(["Missing", "Team", "Worth", "Status"], rows, left=(0, 1, 3)) if rows else ""
 
 
 def bets_table(matchup: "Matchup", bets: list["Bet"]) -> str:
+    from tipoff.charts.labels import percent
+
     def name(bet: "Bet") -> str:
         side = {"a": matchup.a.name, "b": matchup.b.name}.get(bet.side, bet.side.title())
         return f"{side} to win" if bet.line is None else f"{side} {bet.line:{'+zg' if bet.market == 'spread' else 'g'}}"
@@ -132,8 +131,8 @@ def bets_table(matchup: "Matchup", bets: list["Bet"]) -> str:
         [
             name(bet),
             f"{bet.american:+}",
-            chance(bet.chance),
-            chance(bet.push) if bet.push else "-",
+            percent(bet.chance, 1),
+            percent(bet.push, 1) if bet.push else "-",
             f"{bet.expected_value:+z.1%}",
             f"{bet.kelly:.1%}" if bet.kelly else "-",
         ]

@@ -3,7 +3,8 @@ const teams = document.querySelector("#teams");
 const whatIf = () => document.querySelector("#matchup");
 let latest = 0;
 
-async function redraw() {
+// `held` is the id of the control just used, which stays where it is on the screen while the text above it changes.
+async function redraw(held) {
   const mine = ++latest;
   const address = `?${new URLSearchParams([...new FormData(whatIf())].filter(([, value]) => value))}`;
   const reply = await fetch(address).catch(() => null);
@@ -18,7 +19,10 @@ async function redraw() {
     return;
   }
   const focused = document.activeElement.id;
+  const top = () => document.getElementById(held)?.getBoundingClientRect().top ?? 0;
+  const before = top();
   for (const part of ["#forecast", ".site-foot"]) document.querySelector(part).replaceWith(page.querySelector(part));
+  scrollBy({ top: top() - before, behavior: "instant" });
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
   document.querySelector("#said").textContent = document.querySelector("h1").textContent;
   history.replaceState(null, "", address);
@@ -31,10 +35,10 @@ document.addEventListener("change", ({ target }) => {
     whatIf().site.value = target.value;
     whatIf().date.value = ""; // a scheduled game has a floor of its own
     redraw();
-  } else if (target.name === "without") redraw();
+  } else if (target.name === "without") redraw(target.id);
 });
 document.addEventListener("submit", (event) => {
   if (event.target !== whatIf()) return;
   event.preventDefault();
-  redraw();
+  redraw("price-it");
 });
