@@ -6,6 +6,7 @@ import pytest
 from tests.made_up_releases import made_up_season, write_releases, write_season
 from tipoff.data.conferences import conference_name
 from tipoff.data.plays import PLAYS
+from tipoff.data.seasons import fragments
 from tipoff.data.store import Store
 from tipoff.data.tables import GAMES, PLAYER_BOXES, TEAM_BOXES, TEAMS
 from tipoff.jobs.scrape import scrape_releases
@@ -131,13 +132,47 @@ def test_unchanged_files_are_not_downloaded_again_and_rebuilt_ones_are(files, mi
     assert store.read(TEAM_BOXES)["steals"][2:].eq(9).all()
 
 
-def test_a_damaged_stored_file_is_named_and_comes_back_once_deleted(scrape, files, run, store, tmp_path):
+def test_a_damaged_stored_file_is_named_and_comes_back_once_deleted(scrape, files, run, store, tmp_path, snapshot):
     scrape(files)
+    whole = snapshot()
     path = store.folder / "player_boxes" / "2026.parquet"
     path.write_bytes(b"ruined")
     assert f"{path} is damaged" in run("export", "players", "--out", tmp_path / "out.csv", code=1).output
-    path.unlink()
-    assert "3,168 player lines" in scrape(files)
+    for table in ("player_boxes", "teams", "origins"):
+        (store.folder / table / "2026.parquet").unlink()
+        scrape(files)
+        assert snapshot() == whole
+    (store.folder / "downloads.json").write_text("[]")
+    assert "downloads.json is damaged" in scrape(files, code=1)
+
+
+def test_a_file_converted_from_csv_reads_the_same(scrape, files, snapshot):
+    files[SCHEDULE]["tournament_id"] = None
+    scrape(files)
+    typed = snapshot()
+    files[SCHEDULE]["game_date"] = files[SCHEDULE]["game_date"].map("{} 00:00:00".format)
+    assert "Unchanged" not in scrape({kind: rows.astype("string").fillna("") for kind, rows in files.items()})
+    assert snapshot() == typed
+
+
+def test_a_schedule_that_comes_in_pieces_drops_no_team_until_it_shows_who_has_left(scrape, files, store):
+    def members_after(schedule):
+        scrape({SCHEDULE: schedule}, season=2027)
+        return set(store.read(TEAMS, [2027]).query("member")["team_id"])
+
+    scrape({SCHEDULE: files[SCHEDULE]})
+    schedule = made_up_season(season=2027, teams=16, through=datetime.date(2026, 10, 1))[SCHEDULE]
+    schedule = schedule.replace({"home_id": {16: 17}, "away_id": {16: 17}})
+    assert members_after(schedule[:2]) >= set(range(1, 17))
+    assert members_after(schedule.assign(home_conference_id=None, away_conference_id=None)) >= set(range(1, 17))
+    assert members_after(schedule[:8]) == {*range(1, 16), 17}
+
+
+def test_stray_games_of_a_past_season_are_not_a_season(scrape, files, store):
+    scrape({SCHEDULE: made_up_season(season=2020, teams=16)[SCHEDULE][:1]}, season=2020)
+    scrape({SCHEDULE: made_up_season(season=2025, teams=16)[SCHEDULE]}, season=2025)
+    scrape({SCHEDULE: files[SCHEDULE][:1]})
+    assert fragments(store) == {2020}
 
 
 def test_the_real_files_traps_are_handled(shared_data, home):

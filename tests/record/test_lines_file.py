@@ -71,3 +71,11 @@ def test_expected_margins_in_place_of_spreads_are_refused(store, games, tmp_path
     games.assign(line=(games["away_id"] - games["home_id"]) / 3)[["game_id", "line"]].to_csv(tmp_path / "f.csv")
     with pytest.raises(TipoffError, match="wrong sign"):
         read_lines(tmp_path / "f.csv", store)
+
+
+def test_another_leagues_file_is_refused_though_some_of_its_rows_fit(store, games, tmp_path):
+    rows = games[["date", "home_id", "away_id"]][:200].assign(total=140)
+    rows.loc[20:, "away_id"] += 1000
+    rows.to_csv(tmp_path / "lines.csv", index=False)
+    with pytest.raises(TipoffError, match=r"Only 20 of the 200 rows .* Check the league"):
+        read_lines(tmp_path / "lines.csv", store)

@@ -43,7 +43,7 @@ def update_command(home: Path, leagues: tuple[str, ...], as_of: date | None, ref
                     f"Published the {published.season} forecast as of {published.as_of}: "
                     f"{len(published.teams)} teams, {len(published.games):,} games to come."
                 )
-        except TipoffError as error:
+        except (TipoffError, OSError) as error:
             click.echo(f"{league}: Error: {error}", err=True)
             failed.append(league)
     if failed:

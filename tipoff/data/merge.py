@@ -9,11 +9,11 @@ from tipoff.data.checks import adds_up
 from tipoff.data.games import RELEASES, MergedGames, merge_games, with_origins
 from tipoff.data.players import link_players
 from tipoff.data.plays import PLAYS
+from tipoff.data.seasons import has_settled
 from tipoff.data.store import Store
 from tipoff.data.tables import GAMES, LINES, ORIGINS, PLAYER_BOXES, TEAM_BOXES, TEAMS, Table
 
 SIDE = ["game_id", "team_id"]
-GAMES_A_TEAM_TO_SETTLE = 3  # by then every member has appeared, so one that has not has left
 
 
 @dataclass
@@ -81,14 +81,14 @@ def under_stored_ids(offer: Offer, table: Table, merged: MergedGames) -> pd.Data
 
 
 def merge_teams(store: Store, old: pd.DataFrame, offer: Offer, games: pd.DataFrame) -> pd.DataFrame:
-    """The release schedule has the last word on a team, where there is one."""
+    """The release schedule has the last word on a team. A season that has barely begun keeps the last one's members."""
     released = games["releases_id"].notna().any()
     ranked = [old, offer.tables[TEAMS]] if released and offer.source != RELEASES else [offer.tables[TEAMS], old]
-    # A season begun from a few scoreboards starts with last season's members.
-    beginning = not released and games["played"].sum() < GAMES_A_TEAM_TO_SETTLE * max(len(old), 1)
-    returning = store.read(TEAMS, [offer.season - 1] if beginning else []).query("member").assign(season=offer.season)
-    teams = pd.concat([*ranked, returning]).drop_duplicates("team_id")
-    return teams[teams["team_id"].isin(pd.concat([games["home_id"], games["away_id"], returning["team_id"]]))]
+    teams = pd.concat(ranked).drop_duplicates("team_id")
+    last = store.read(TEAMS, [offer.season - 1]).query("member").assign(season=offer.season)
+    if has_settled(games, teams, last, released):
+        return teams[teams["team_id"].isin(pd.concat([games["home_id"], games["away_id"]]))]
+    return pd.concat([teams[teams["member"]], last, teams]).drop_duplicates("team_id")
 
 
 def choose_boxes(

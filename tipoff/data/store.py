@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -60,8 +61,8 @@ class Store:
         """A small JSON record kept beside the tables, such as which files have been downloaded."""
         file = self.find(f"{name}.json")
         try:
-            return json.loads(file.read_bytes()) if file.exists() else {}
-        except ValueError as error:
+            return msgspec.json.decode(file.read_bytes(), type=dict) if file.exists() else {}
+        except msgspec.DecodeError as error:
             raise TipoffError(f"{file} is damaged ({error}). Delete it and run this again.") from error
 
     def write_note(self, name: str, content: dict[str, Any]) -> None:
@@ -126,4 +127,7 @@ def read_parquet(file: Path) -> pa.Table:
     try:
         return pq.ParquetFile(file).read()
     except (pa.ArrowException, OSError) as error:
-        raise TipoffError(f"{file} is damaged ({error}). Delete it and scrape again.") from error
+        raise TipoffError(
+            f"{file} is damaged ({error}). Restore it from a backup, or delete it: scraping again brings back games "
+            "and boxes, but not the ledger or your imports."
+        ) from error

@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from tipoff.data.games import ids_in_any_source
+from tipoff.data.seasons import fragments
 from tipoff.data.store import Store
 from tipoff.data.tables import GAMES, LINES, Table, table
 from tipoff.errors import TipoffError
@@ -68,7 +69,7 @@ def run_backtest(
     given = {path: read_rivals(path, ids_in_any_source(store)) for path in against}
     rivals = pd.concat([saved_tables(tournament)[1].empty().drop(columns="season"), *given.values()])
 
-    stored = store.read(GAMES)
+    stored = store.read(GAMES, set(store.seasons()) - fragments(store))
     counted = stored[stored["played"] & (from_round_of_64(stored) if tournament else True)]
     playable = sorted(set(counted["season"].tolist()))
     # The first stored season has none to learn from.

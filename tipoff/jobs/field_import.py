@@ -8,6 +8,7 @@ import msgspec
 
 from tipoff.bracket.field import Entrant, Field
 from tipoff.bracket.field_file import check_shape, read_field, require_college
+from tipoff.data.seasons import fragments
 from tipoff.data.store import Store
 from tipoff.data.tables import TEAMS
 from tipoff.errors import TipoffError
@@ -41,7 +42,7 @@ def stored_field(store: Store, season: int) -> Field | None:
 
 def import_field(store: Store, path: Path, season: int) -> Field:
     require_college(store.league)
-    names = _names(store, [season] if season in store.seasons(TEAMS) else None)
+    names = _names(store, [season] if season in _listed_seasons(store) else None)
     field = read_field(path, names.resolve, store.league, season)
     store.write_note(f"fields/{season}", msgspec.to_builtins(field))
     return field
@@ -49,7 +50,7 @@ def import_field(store: Store, path: Path, season: int) -> Field:
 
 def import_kaggle_fields(store: Store, folder: Path) -> ImportedFields:
     kaggle = KaggleLeague(folder, store.league)
-    stored = store.seasons(TEAMS)
+    stored = _listed_seasons(store)
     any_season = _names(store, None)
     regions = _kaggle_regions(kaggle)
     fields, skipped = {}, []
@@ -95,6 +96,10 @@ def _kaggle_regions(kaggle: KaggleLeague) -> dict[int, dict[str, str]]:
             raise TipoffError(f"Kaggle's {season} slots do not pair the four regions in two semifinals.")
         regions[season] = {letter: named.get(season, {}).get(letter, f"Region {letter}") for letter in order}
     return regions
+
+
+def _listed_seasons(store: Store) -> set[int]:
+    return set(store.seasons(TEAMS)) - fragments(store)
 
 
 def _names(store: Store, seasons: list[int] | None) -> TeamNames:

@@ -3,8 +3,6 @@
 A game gains an entry from each forecast published while it is coming up. The last one made before its day is graded.
 """
 
-from datetime import timedelta
-
 import pandas as pd
 
 from tipoff.data.store import Store
@@ -12,7 +10,6 @@ from tipoff.data.tables import Table, table
 from tipoff.forecast.forecast import Forecast
 from tipoff.jobs.grading import FORECAST
 
-DAYS_AHEAD = timedelta(days=14)  # from the next day of play
 LEDGER = table(
     "ledger",
     ["game_id", "as_of"],
@@ -35,14 +32,13 @@ def record_forecasts(store: Store, forecast: Forecast) -> int:
     upcoming = [game for game in forecast.dictionary.games if game.date > forecast.as_of]
     if not upcoming:
         return 0
-    last_day = min(game.date for game in upcoming) + DAYS_AHEAD
     with store.transaction():
         kept = store.read(LEDGER, [forecast.season])
         entered, reached = set(kept["game_id"].tolist()), kept["as_of"].max()
         rows = []
         for game in upcoming:
             # Publishing an earlier day again must not give a game that has been graded a second try.
-            if game.date <= last_day and not (game.id in entered and game.date <= reached.date()):
+            if not (game.id in entered and game.date <= reached.date()):
                 said = forecast.game_matchup(game)
                 numbers = said.margin, said.total, said.margin_sd, said.total_sd, said.p_a
                 rows.append((game.id, pd.Timestamp(forecast.as_of), game.home_id, *numbers))

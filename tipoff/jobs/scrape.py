@@ -10,7 +10,7 @@ from tipoff.data.games import RELEASES
 from tipoff.data.merge import Offer, merge
 from tipoff.data.plays import PLAYS
 from tipoff.data.store import Store
-from tipoff.data.tables import GAMES, PLAYER_BOXES, TEAM_BOXES, TEAMS
+from tipoff.data.tables import GAMES, ORIGINS, PLAYER_BOXES, TEAM_BOXES, TEAMS
 from tipoff.errors import TipoffError
 from tipoff.jobs.report import Report, spans
 from tipoff.leagues import DEFAULT_FIRST_SEASON, League, find_league
@@ -19,7 +19,7 @@ from tipoff.scraper.download import Download, Source, Stamp
 from tipoff.scraper.releases import PLAY_BY_PLAY, PLAYER_BOX, SCHEDULE, TEAM_BOX, release_path
 from tipoff.scraper.schedule import games_and_teams
 
-TABLES = {SCHEDULE: GAMES, TEAM_BOX: TEAM_BOXES, PLAYER_BOX: PLAYER_BOXES, PLAY_BY_PLAY: PLAYS}
+TABLES = {SCHEDULE: [GAMES, TEAMS, ORIGINS], TEAM_BOX: [TEAM_BOXES], PLAYER_BOX: [PLAYER_BOXES], PLAY_BY_PLAY: [PLAYS]}
 SEASONS_AT_ONCE = 4
 Files = dict[str, Download]  # by kind
 
@@ -35,8 +35,7 @@ def scrape_releases(
     unchanged = []
     with store.transaction():
         stamps = store.note("downloads")
-        # A file counts as known only while its table is there, so deleting a damaged table fetches it again.
-        stored = {release_path(league, kind, year) for kind, table in TABLES.items() for year in store.seasons(table)}
+        stored = stored_files(store, league)
         known = {path: stamp for path, stamp in stamps.items() if path in stored}
         seasons_files = in_turn(lambda season: fetch_season(source, league, season, known), wanted)
         for done, (season, files) in enumerate(zip(wanted, seasons_files, strict=True)):
@@ -60,6 +59,15 @@ def scrape_releases(
         lacking[SCHEDULE] = [season for season in lacking[SCHEDULE] if season < max(found)]
     report.notes += [f"The source has no {kind} for {spans(years)}." for kind, years in lacking.items() if years]
     return report
+
+
+def stored_files(store: Store, league: League) -> set[str]:
+    """The files whose tables are all there. So deleting a damaged table fetches its file again."""
+    return {
+        release_path(league, kind, season)
+        for kind, tables in TABLES.items()
+        for season in set.intersection(*(set(store.seasons(table)) for table in tables))
+    }
 
 
 def kinds_of_file(league: League) -> list[str]:

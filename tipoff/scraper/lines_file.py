@@ -36,6 +36,8 @@ NO_LINE = dict.fromkeys(["nl", "off", "otb"], math.nan)
 PICK = dict.fromkeys(["pk", "pick", "pickem", "pick'em", "pick 'em", "ev", "even"], 0.0)
 EVENS = dict.fromkeys(["ev", "even", "evens"], 100.0)
 GAMES_TO_CHECK_SIGN = 30
+ROWS_TO_CHECK_LEAGUE = 100
+FEWEST_FITTING = 1 / 3  # of the rows dated on days that have stored games
 
 
 @dataclass(frozen=True)
@@ -58,8 +60,13 @@ def read_lines(path: Path, store: Store) -> LinesFile:
     rows, unknown = match_games(sheet, games, ids_in_any_source(store), team_finder(store))
     rows = rows.join(values).dropna(subset="game_id").astype({"game_id": "int64"})
     unknown_note = f" Unknown teams: {', '.join(map(repr, unknown[:8]))}." if unknown else ""
-    if rows.empty:
-        raise TipoffError(f"No row of {path} fits a stored {store.league} game. Check the league.{unknown_note}")
+    # Leagues share team ids, and many a women's schedule mirrors the men's, so another league's file fits some games.
+    due = rows_in_stored_days(sheet, games)
+    if rows.empty or (due >= ROWS_TO_CHECK_LEAGUE and len(rows) < FEWEST_FITTING * due):
+        count = (
+            f"Only {len(rows):,} of the {len(sheet):,} rows of {path} fit" if len(rows) else f"No row of {path} fits"
+        )
+        raise TipoffError(f"{count} a stored {store.league} game. Check the league.{unknown_note}")
 
     turned = rows["turned"]
     rows.loc[turned, "home_spread"] = 0.0 - rows["home_spread"]
@@ -78,6 +85,13 @@ def read_lines(path: Path, store: Store) -> LinesFile:
     if count := disputed.any(axis="columns").sum():
         notes.append(f"Where a game's rows disagree, the disputed values were left out: {count:,} games.")
     return LinesFile(LINES.typed(lines.join(games["season"]).reset_index()), notes)
+
+
+def rows_in_stored_days(sheet: Sheet, games: pd.DataFrame) -> int:
+    try:
+        return int(pd.to_datetime(sheet.dates("date")).isin(games["date"]).sum()) if sheet.has("date") else 0
+    except TipoffError:  # a file that is matched by id needs no readable dates
+        return 0
 
 
 def read_values(sheet: Sheet) -> tuple[pd.DataFrame, list[int]]:

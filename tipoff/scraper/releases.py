@@ -21,6 +21,7 @@ PATHS = {
     PLAY_BY_PLAY: plays.RELEASE_PATH,
 }
 NUMBER, TEXT, FLAG, DAY = pa.float64(), pa.string(), pa.bool_(), pa.date32()
+MISSING = ["", "NA", "--"]
 Columns = dict[str, pa.DataType]
 
 
@@ -79,14 +80,15 @@ def read_columns(name: str, body: bytes, columns: Columns, optional: Collection[
 
 
 def cast(values: pa.ChunkedArray, kind: pa.DataType) -> pa.ChunkedArray | pa.Array:
-    """Numbers stored as text may hold a stray "--", which is a missing value rather than a malformed file."""
+    """Values stored as text may spell out a missing one, or hold a stray mark. Neither makes a file malformed."""
     try:
         return values.cast(kind)
     except pa.ArrowInvalid:
-        numbers = pd.to_numeric(values.to_pandas(), errors="coerce")
-        if kind != NUMBER or numbers.isna().all():
-            raise
-        return pa.array(numbers, kind)
+        texts = values.cast(TEXT).to_pandas().replace(MISSING, None)
+        numbers = pd.to_numeric(texts, errors="coerce")
+        if kind == NUMBER and numbers.notna().any():
+            return pa.array(numbers, kind)
+        return pa.array(texts.str.removesuffix(" 00:00:00")).cast(kind)
 
 
 def read_schedule(name: str, body: bytes, league: League, season: int) -> pd.DataFrame:

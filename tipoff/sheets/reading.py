@@ -248,7 +248,7 @@ def decode(content: bytes, name: str) -> str:
         raise TipoffError(f"{name} is a workbook or an archive. Save the sheet as CSV.")
     from bs4 import UnicodeDammit  # only files pay for this import
 
-    text = UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup or ""
+    text = (content and UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup) or ""
     if "\0" in text:
         raise TipoffError(f"{name} is not a text file. In your spreadsheet, save it as CSV UTF-8.")
     return text
