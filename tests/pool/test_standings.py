@@ -72,6 +72,8 @@ def test_counted_or_simulated_an_entry_with_one_pick_wins_when_that_pick_does(si
         f"Ann Lee, http://127.0.0.1:8000/mbb/bracket?picks={CODE}&scoring=yahoo,seed",
         f"\n\nAnn Lee: <https://example.org/mbb/bracket?scoring=cbs&picks={CODE}>\r\n",
         f"/mbb/bracket?picks={CODE}\tAnn Lee",
+        f"/mbb/bracket?picks={CODE},Ann Lee",
+        f"Office pool\rWho, Their bracket\r```\rAnn Lee (/mbb/bracket?picks={CODE}#odds)\r```",
         f"Our pool\nEntry;URL\nAnn Lee;{CODE}",
         'Name,Round 1,Round 2,Round 3,Tiebreaker\nAnn Lee,"Alder Bay, Dogwood Bay, T02, T03",T01;T02,Alder Bay,140',
         "name,game1,game2,game3,game4,game5,game6,game7\nAnn Lee,1,4,2,3,1,2,1",
@@ -79,11 +81,11 @@ def test_counted_or_simulated_an_entry_with_one_pick_wins_when_that_pick_does(si
     ],
 )
 def test_a_bracket_reads_the_same_however_it_is_written(text):
-    assert read_entries(TREE, text, "pool.csv") == {"Ann Lee": CHALK}
+    assert read_entries(TREE, text, "pool.csv")[0] == {"Ann Lee": CHALK}
 
 
 def test_entries_with_one_name_are_both_kept_and_names_cannot_drive_a_terminal():
-    assert list(read_entries(TREE, f"Al\x1b /?picks={CODE}\nAl /?picks={CODE}", "list")) == ["Al", "Al (2)"]
+    assert list(read_entries(TREE, f"Al\x1b /?picks={CODE}\nAl /?picks={CODE}", "list")[0]) == ["Al", "Al (2)"]
 
 
 @pytest.mark.parametrize(
@@ -103,6 +105,13 @@ def test_entries_with_one_name_are_both_kept_and_names_cannot_drive_a_terminal()
 def test_a_list_that_cannot_be_read_names_the_line_and_the_cause(text, cause):
     with pytest.raises(TipoffError, match=cause):
         read_entries(TREE, text, "pool.csv")
+
+
+def test_lines_above_a_lists_first_link_are_passed_over_and_named():
+    text = f"Office pool\nCy,\nAl (work), /?picks={CODE}\nBo, /?picks={CODE}"
+    found = standings(TREE.forecast, StandingsRequest(entries=text))
+    assert {entry.name for entry in found.entries} == {"Al (work)", "Bo"}
+    assert "'Office pool', 'Cy'" in found.notes[-1]
 
 
 def test_the_command_prints_the_table_and_the_rooting_guide(run, home, tmp_path):

@@ -1,5 +1,6 @@
 """A pool's real brackets, pasted or in a file: Tipoff links, or CSV with the teams' names."""
 
+import io
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -15,6 +16,8 @@ from tipoff.sheets import Sheet, parse_sheet
 
 MOST_BRACKETS = 5000
 LONGEST_NAME = 100
+LONGEST_LINE = 5000
+MOST_TITLES = 10
 COLUMNS = {
     "name": ["entry", "entry name", "player", "owner", "who"],
     "link": ["url", "picks", "code", "bracket"],
@@ -22,14 +25,19 @@ COLUMNS = {
     "round": ["wins"],
     **ROUND_COLUMNS,
 }
-LINK = re.compile(r"(?<![^\s,;|\"<(])(?:[^\s,;|\"<(]*[?&]picks=[^\s\"<>]*|\d[0-9a-zA-Z]{20,40}\b)")
+LINK = re.compile(
+    r"(?<![^\s,;|\"<(])"
+    r"(?:[^\s,;|\"<(]*[?&]picks=[^\s,;|\"<>]*|\d[0-9a-zA-Z]{20,40}\b)"
+)
+FILLER = " \t\r\n,;|`\ufeff"  # all that an empty row or a code fence holds
+AROUND_NAME = ' \t,;|:"-–'
 FORMS = "Give a name and a Tipoff link on each line, or CSV with the columns name and round1 to round6."
 
 Wins = list[tuple[int, int, int]]  # (row, team, the round it is picked to win)
 
 
-def read_entries(tree: Tree, text: str, name: str) -> dict[str, Picks]:
-    """Each entry's picks by its name. Entries that share a name are numbered."""
+def read_entries(tree: Tree, text: str, name: str) -> tuple[dict[str, Picks], list[str]]:
+    """Each entry's picks by its name, and any lines taken for a pasted list's title. Shared names are numbered."""
     if not text.strip():
         raise TipoffError(f"There are no brackets yet. {FORMS}")
     try:
@@ -40,9 +48,9 @@ def read_entries(tree: Tree, text: str, name: str) -> dict[str, Picks]:
         sheet = None
     # A pasted list has no header, unless its first entry happens to be called Name.
     if sheet and (sheet.has("link") or not LINK.search(text)):
-        entries = _from_sheet(tree, sheet)
+        entries, titles = _from_sheet(tree, sheet), list[str]()
     else:
-        entries = _from_lines(tree, text, name)
+        entries, titles = _from_lines(tree, text, name)
     named: dict[str, Picks] = {}
     seen: Counter[str] = Counter()
     for written, picks in entries:
@@ -51,7 +59,7 @@ def read_entries(tree: Tree, text: str, name: str) -> dict[str, Picks]:
             seen[base] += 1
             entry = f"{base} ({seen[base] + 1})"
         named[entry] = picks
-    return named
+    return named, titles
 
 
 def _printable(name: str) -> str:
@@ -64,23 +72,32 @@ def _check_count(count: int, name: str) -> None:
         raise TipoffError(f"{name} has more than {MOST_BRACKETS:,} brackets.")
 
 
-def _from_lines(tree: Tree, text: str, name: str) -> list[tuple[str, Picks]]:
-    lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip(" \t,;|\ufeff")]
-    _check_count(len(lines), name)
-    entries = []
-    for number, line in lines:
-        links = list(LINK.finditer(line.lstrip("\ufeff")[:5000]))
+def _from_lines(tree: Tree, text: str, name: str) -> tuple[list[tuple[str, Picks]], list[str]]:
+    filled = ((number, line) for number, line in enumerate(io.StringIO(text, None), 1) if line.strip(FILLER))
+    entries: list[tuple[str, Picks]] = []
+    titles: list[str] = []
+    for number, line in filled:
+        links = list(LINK.finditer(line.strip(FILLER)[:LONGEST_LINE]))
+        if not links and not entries and len(titles) < MOST_TITLES:
+            titles.append(_printable(line.strip(FILLER)))
+            continue
         try:
             if len(links) != 1:
                 raise TipoffError(f"this line has {len(links) or 'no'} bracket links. {FORMS}")
-            [link] = links
-            before, after = (part.strip(' \t,;|:"-–<>()') for part in link.string.split(link[0], 1))
-            entries.append(
-                (before or after, decode(tree, re.split(r"[,;|).]", link[0].split("picks=")[-1])[0].split("&")[0]))
-            )
+            entries.append(_named_link(tree, links[0]))
         except TipoffError as error:
             raise TipoffError(f"{name}, line {number}: {error}") from error
-    return entries
+        _check_count(len(entries), name)
+    if not entries:
+        raise TipoffError(f"{name} has no bracket links. {FORMS}")
+    return entries, titles
+
+
+def _named_link(tree: Tree, link: re.Match[str]) -> tuple[str, Picks]:
+    """The name stands before the link, or else after it."""
+    before = link.string[: link.start()].rstrip(f"{AROUND_NAME}<(").lstrip(AROUND_NAME)
+    after = link.string[link.end() :].lstrip(f"{AROUND_NAME}>)").rstrip(AROUND_NAME)
+    return before or after, decode(tree, re.split(r"[&#).]", link[0].split("picks=")[-1])[0])
 
 
 def _from_sheet(tree: Tree, sheet: Sheet) -> list[tuple[str, Picks]]:

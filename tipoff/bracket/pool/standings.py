@@ -83,7 +83,7 @@ def _expected_swing(wanted: Side, other: Side) -> float:
 def standings(forecast: Forecast, request: StandingsRequest, name: str = "The list of brackets") -> Standings:
     tree = build_tree(forecast, request.without)
     scoring = parse_scoring(request.scoring)
-    entries = read_entries(tree, request.entries, name)
+    entries, titles = read_entries(tree, request.entries, name)
     names = list(entries)
     me = _find_entry(names, request.me) if request.me.strip() else None
     prizes = read_payouts(request.payouts, len(entries))
@@ -153,16 +153,18 @@ def standings(forecast: Forecast, request: StandingsRequest, name: str = "The li
             Coming(tree.round_names[tree.games[game].round], [side(2 * place + 1, a, b), side(2 * place + 2, b, a)])
             for place, (game, (a, b)) in enumerate(coming)
         ],
-        notes=_notes(tree, rows, exact, len(weights)),
+        notes=_notes(tree, rows, exact, len(weights), titles),
     )
 
 
-def _notes(tree: Tree, rows: list[Standing], exact: bool, tournaments: int) -> list[str]:
+def _notes(tree: Tree, rows: list[Standing], exact: bool, tournaments: int, titles: list[str]) -> list[str]:
     basis = f"all {tournaments:,} ways the rest can go" if exact else f"{tournaments:,} simulated tournaments"
     notes = [f"{len(tree.played)} of {len(tree.games)} games are played. Chances are over {basis}, with ties split."]
     if short := [row.name for row in rows if row.picked < len(tree.games)]:
         listed = ", ".join(short[:3]) + (f" and {len(short) - 3} more" if len(short) > 3 else "")
         notes.append(f"Games with no pick score nothing. Unfinished: {listed}.")
+    if titles:
+        notes.append(f"Passed over, having no bracket link: {', '.join(map(repr, titles))}.")
     return notes
 
 
