@@ -93,6 +93,7 @@ def test_entries_with_one_name_are_both_kept_and_names_cannot_drive_a_terminal()
     [
         (" ", "no brackets yet"),
         (f"Al /?picks={CODE}\nBo /?picks={CODE[:-1]}", "line 2: This bracket link is damaged"),
+        (f"Al http://127.0.0.1:8000/mbb/bracket\nBo /?picks={CODE}", "line 1: this line has no bracket links"),
         (f"Al /?picks={CODE}\nBo", "line 2: this line has no bracket links"),
         (f"Al /?picks={CODE} Bo /?picks={CODE}", "has 2 bracket links"),
         ("name,round1,round2,round3\nAl,8,1,1", "line 2: .* cannot both win"),

@@ -29,6 +29,7 @@ LINK = re.compile(
     r"(?<![^\s,;|\"<(])"
     r"(?:[^\s,;|\"<(]*[?&]picks=[^\s,;|\"<>]*|\d[0-9a-zA-Z]{20,40}\b)"
 )
+MEANT_AS_LINK = re.compile(r"\bhttps?\b|picks=", re.IGNORECASE)
 FILLER = " \t\r\n,;|`\ufeff"  # all that an empty row or a code fence holds
 AROUND_NAME = ' \t,;|:"-–'
 FORMS = "Give a name and a Tipoff link on each line, or CSV with the columns name and round1 to round6."
@@ -78,7 +79,7 @@ def _from_lines(tree: Tree, text: str, name: str) -> tuple[list[tuple[str, Picks
     titles: list[str] = []
     for number, line in filled:
         links = list(LINK.finditer(line.strip(FILLER)[:LONGEST_LINE]))
-        if not links and not entries and len(titles) < MOST_TITLES:
+        if not links and not entries and len(titles) < MOST_TITLES and not MEANT_AS_LINK.search(line):
             titles.append(_printable(line.strip(FILLER)))
             continue
         try:
