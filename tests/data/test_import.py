@@ -57,6 +57,21 @@ def test_a_page_adds_its_game_once_and_knows_its_players(page, run, store, snaps
     assert snapshot() == before
 
 
+def test_a_page_may_leave_its_cells_and_rows_open(page, run, store):
+    path = page()
+    path.write_text(path.read_text().replace("</td>", "").replace("</tr>", ""))
+    assert "4 player lines" in run("import", path).output
+    assert last_game(store) == [1, 2, 65, 55, False]
+
+
+@pytest.mark.parametrize(
+    ("markup", "cause"), [("<br>" * 100_000, "100,000 tags"), ("<table><td>" * 300, "200")], ids=["long", "deep"]
+)
+def test_a_page_past_the_limits_is_refused(markup, cause, run, tmp_path):
+    (tmp_path / "page.html").write_text(f"<html>{markup}")
+    assert cause in run("import", tmp_path / "page.html", code=1).output
+
+
 def test_options_supply_what_a_page_lacks(page, run, store):
     path = page("Box score", "Visitors", "Birch Bay")
     assert "--date" in run("import", path, code=1).output

@@ -34,6 +34,9 @@ def test_update_forecasts_then_grades_what_it_said_and_retrains_only_when_due(up
     assert f"'{MARKUP}" in (tmp_path / "out.csv").read_text()
     assert "Retrained" not in update()
     assert published(home) == first
+    (home / "forecasts" / "soccer.json.gz").write_bytes(b"ruined")
+    assert "fixtures 0" in update(weeks(0, 0))
+    assert published(home) == first
 
     # The results come with other odds, one match is postponed, and the network is replaced.
     said = update(weeks(53, 54)[1:].assign(**dict.fromkeys(OPEN, 2.9)), weeks(54, 55))

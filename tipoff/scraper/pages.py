@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import dataclass
 from datetime import date
+from itertools import islice
 from typing import Any
 
 from bs4 import BeautifulSoup, Comment, Tag
@@ -11,6 +12,8 @@ from dateutil import parser as dates
 
 from tipoff.errors import TipoffError
 
+MOST_TAGS = 100_000  # a box-score page has about 5,000
+DEEPEST = 200
 # A heading's letters and digits. Those with two columns hold a pair, such as 7-12.
 HEADINGS = {
     ("minutes",): "mp min mins minutes",
@@ -63,11 +66,20 @@ class Page:
     neutral: bool
 
 
-def read_page(name: str, body: bytes) -> Page:
-    soup = BeautifulSoup(body, "html.parser")
+def parse_html(name: str, body: bytes) -> BeautifulSoup:
+    if body.count(b"<") > MOST_TAGS:
+        raise TipoffError(f"{name} has more than {MOST_TAGS:,} tags, which is too many for one game's page.")
+    soup = BeautifulSoup(body or "", "lxml")  # which ends the cells and rows that HTML lets a page leave open
     # Some sites keep tables in comments for a script to show.
     for comment in soup.find_all(string=lambda text: isinstance(text, Comment) and "<table" in text):
-        comment.replace_with(BeautifulSoup(str(comment), "html.parser"))
+        comment.replace_with(BeautifulSoup(str(comment), "lxml"))
+    if any(list(islice(cell.parents, DEEPEST, DEEPEST + 1)) for cell in soup.find_all(["table", "td", "th"])):
+        raise TipoffError(f"{name} has a table nested more than {DEEPEST} elements deep.")
+    return soup
+
+
+def read_page(name: str, body: bytes) -> Page:
+    soup = parse_html(name, body)
     sides = [side for table in soup.find_all("table") if not table.find("table") and (side := read_table(table))]
     # Where each half has its own table, the whole game's has the most points.
     whole: dict[object, Side] = {}

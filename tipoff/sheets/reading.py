@@ -33,6 +33,10 @@ Columns = Mapping[str, Sequence[str]]  # each column's name, and the other headi
 Value = TypeVar("Value")
 
 
+class NoRowsError(TipoffError):
+    """The file has the right header, and nothing under it."""
+
+
 def heading_key(heading: str) -> str:
     return re.sub(r"[\W_]+", "", heading.casefold())
 
@@ -69,7 +73,7 @@ class Sheet:
         if any(twin != cells for twin in twins):
             raise TipoffError(f"{self.name} has {len(positions)} columns for {column!r}. Keep one of them.")
         if not blank and "" in cells:
-            raise self.error(cells.index(""), f"{column} is empty.")
+            raise self.error(cells.index(""), f"{self._heading(column)} is empty.")
         if "'" in "".join(cells):  # undo what keeps a formula as text
             return [cell[1:] if cell[:1] == "'" and cell[1:].startswith(FORMULA_STARTS) else cell for cell in cells]
         return cells
@@ -121,12 +125,19 @@ class Sheet:
                 raise located from error
         return list(map(values.__getitem__, cells))
 
+    def _heading(self, column: str) -> str:
+        """What the file calls the column, where that is not just its name spelled another way."""
+        written = self.header[self.positions[heading_key(column)][0]] if self.has(column) else column
+        return column if heading_key(written) == heading_key(column) else written[:40]
+
     @contextmanager
     def _reading(self, column: str, cells: list[str]) -> Iterator[None]:
         try:
             yield
         except CellError as error:
-            raise self.error(cells.index(error.cell), f"{column} {error.cell[:40]!r} {error}.") from error
+            raise self.error(
+                cells.index(error.cell), f"{self._heading(column)} {error.cell[:40]!r} {error}."
+            ) from error
 
     def _point(self) -> str | None:
         """The decimal mark that the file's other numbers show, else the one that its separator implies."""
@@ -226,7 +237,7 @@ def parse_sheet(
     if rows and is_total(rows[-1]):
         del rows[-1], lines[-1]
     if not rows:
-        raise TipoffError(f"{name} has a header and no rows.")
+        raise NoRowsError(f"{name} has a header and no rows.")
     header = [heading.strip() for heading in header]
     return Sheet(name, header, rows, lines, find_positions(header, columns), separator)
 

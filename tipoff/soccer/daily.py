@@ -10,7 +10,7 @@ import pandas as pd
 from tipoff.data.store import Store
 from tipoff.data.tables import table
 from tipoff.errors import TipoffError
-from tipoff.forecast.files import forecast_path, published_path, write_published
+from tipoff.forecast.files import bundled_path, forecast_path, published_path, write_published
 from tipoff.forecast.soccer import MIN_EDGE, NAME, OUTCOMES, Match, SoccerForecast, read_soccer
 from tipoff.jobs.ledger import append_once
 from tipoff.soccer.clubs import respelled
@@ -104,8 +104,11 @@ class Forecaster:
 
 def publish(home: Path, **changes: Any) -> SoccerForecast:
     """Replace some parts of the published file. The rest stays, or starts as the bundled file's."""
-    current = forecast_path(home, NAME)
-    forecast = msgspec.structs.replace(read_soccer(current) if current.exists() else SoccerForecast(), **changes)
+    try:
+        current = read_soccer(forecast_path(home, NAME))
+    except TipoffError:  # publishing is how a damaged file is mended
+        current = read_soccer(bundled_path(NAME)) if bundled_path(NAME).exists() else SoccerForecast()
+    forecast = msgspec.structs.replace(current, **changes)
     write_published(published_path(home, NAME), forecast)
     return forecast
 

@@ -10,7 +10,7 @@ from tipoff.errors import TipoffError
 from tipoff.names.spelling import words_of
 from tipoff.odds import overround
 from tipoff.scraper.download import Source
-from tipoff.sheets import Sheet, parse_sheet, read_sheet
+from tipoff.sheets import NoRowsError, Sheet, parse_sheet, read_sheet
 from tipoff.soccer.matches import CLOSING, GOALS, MATCHES, OPENING
 
 LARGEST_MARGIN = 0.2  # three prices that imply a total below 1 or above 1.2 are a recording error
@@ -73,7 +73,10 @@ class MatchFile:
 
 def read_matches(source: str) -> MatchFile:
     """The matches at a path or an http(s) URL."""
-    sheet = open_sheet(source)
+    try:
+        sheet = open_sheet(source)
+    except NoRowsError:  # a fixtures file in a week without matches, which must not stop the daily update
+        return MatchFile(MATCHES.empty(), 0, 0)
     # football-data.co.uk, whose layout has no country, always writes the day first.
     days = sheet.dates("date", day_first=None if sheet.has("country") else True)
     rows = pd.DataFrame(read_leagues(sheet)).assign(date=pd.to_datetime(days))
