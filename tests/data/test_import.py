@@ -11,8 +11,8 @@ from tests.made_up_releases import made_up_season
 from tipoff.data.checks import adds_up
 from tipoff.data.store import Store
 from tipoff.data.tables import GAMES, LINES, PLAYER_BOXES, TEAM_BOXES, TEAMS
-from tipoff.jobs import imports
 from tipoff.jobs.field_import import stored_field
+from tipoff.scraper import documents
 from tipoff.scraper.releases import PLAYER_BOX, SCHEDULE
 
 ROWS = [
@@ -165,7 +165,7 @@ def test_a_field_goes_to_the_latest_season(scrape, run, store, tmp_path):
 def test_a_bad_file_is_refused_by_name_and_nothing_is_stored(
     name, content, cause, files, run, tmp_path, store, monkeypatch
 ):
-    monkeypatch.setattr(imports, "LARGEST_DOCUMENT_BYTES", 100_000)
+    monkeypatch.setattr(documents, "LARGEST_DOCUMENT_BYTES", 100_000)
     (tmp_path / "good.json").write_text(json.dumps(summary(files[SCHEDULE].to_dict("records")[0], files[PLAYER_BOX])))
     (tmp_path / name).write_bytes(content)
     output = run("import", tmp_path / "good.json", tmp_path / name, code=1).output

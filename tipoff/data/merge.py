@@ -82,7 +82,7 @@ def under_stored_ids(offer: Offer, table: Table, merged: MergedGames) -> pd.Data
 
 def merge_teams(store: Store, old: pd.DataFrame, offer: Offer, games: pd.DataFrame) -> pd.DataFrame:
     """The release schedule has the last word on a team. A season that has barely begun keeps the last one's members."""
-    released = games["releases_id"].notna().any()
+    released = bool(games["releases_id"].notna().any())
     ranked = [old, offer.tables[TEAMS]] if released and offer.source != RELEASES else [offer.tables[TEAMS], old]
     teams = pd.concat(ranked).drop_duplicates("team_id")
     last = store.read(TEAMS, [offer.season - 1]).query("member").assign(season=offer.season)

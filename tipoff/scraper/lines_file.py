@@ -63,10 +63,10 @@ def read_lines(path: Path, store: Store) -> LinesFile:
     # Leagues share team ids, and many a women's schedule mirrors the men's, so another league's file fits some games.
     due = rows_in_stored_days(sheet, games)
     if rows.empty or (due >= ROWS_TO_CHECK_LEAGUE and len(rows) < FEWEST_FITTING * due):
-        count = (
+        fitting = (
             f"Only {len(rows):,} of the {len(sheet):,} rows of {path} fit" if len(rows) else f"No row of {path} fits"
         )
-        raise TipoffError(f"{count} a stored {store.league} game. Check the league.{unknown_note}")
+        raise TipoffError(f"{fitting} a stored {store.league} game. Check the league.{unknown_note}")
 
     turned = rows["turned"]
     rows.loc[turned, "home_spread"] = 0.0 - rows["home_spread"]

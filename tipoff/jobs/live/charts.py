@@ -16,11 +16,11 @@ from tipoff.errors import TipoffError
 from tipoff.forecast.files import published_path, write_published
 from tipoff.forecast.format import FORMAT
 from tipoff.forecast.live import CHARTS_FILE, PERIOD_SECONDS, LiveCharts, LiveGame, Moment, Side, Swing, period_name
-from tipoff.jobs.imports import LARGEST_DOCUMENT_BYTES, check_size, first_bytes
 from tipoff.jobs.live.training import LiveModel, Played, current_model, games_with_plays, prepared, win_chances
 from tipoff.leagues import LEAGUES
 from tipoff.model.live.inputs import seconds_played
 from tipoff.scraper import espn
+from tipoff.scraper.documents import read_document
 from tipoff.scraper.plays import plays_from_summary
 
 LATEST_GAMES = 12
@@ -124,9 +124,7 @@ def games_on(store: Store, day: datetime.date) -> list[tuple[int, str]]:
 
 def summary_game(store: Store, path: Path) -> tuple[Played, dict[int, Side]]:
     """The game in a saved ESPN summary, finished or in progress. The store says what was known before it."""
-    body = first_bytes(path, LARGEST_DOCUMENT_BYTES + 1)
-    check_size(str(path), len(body), LARGEST_DOCUMENT_BYTES)
-    reply = espn.parse_reply(str(path), body)
+    reply = espn.parse_reply(str(path), read_document(path))
     with espn.known_format(str(path), "summary"):
         if (slug := reply["header"].get("league", {}).get("slug", "nba")) != "nba":
             raise TipoffError(f"{path} is about {slug}, and the live model knows only the NBA.")

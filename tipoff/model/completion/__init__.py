@@ -9,6 +9,7 @@ import pandas as pd
 from scipy.sparse import csr_array, diags_array
 from scipy.sparse.linalg import cg
 
+from tipoff.data.seasons import fragments
 from tipoff.data.store import Store
 from tipoff.errors import TipoffError
 from tipoff.model.completion.solvers import maximum_margin, soft_impute
@@ -132,7 +133,9 @@ def choose_penalty(last: Matrices, solver: Solver) -> tuple[float, np.ndarray]:
 def season_matrices(store: Store, year: int) -> tuple[Matrices, Matrices]:
     """The latest earlier season's matrices, and this one's."""
     last = None
-    for earlier in [season for season in store.seasons() if season < year][-SEASONS_BEFORE:]:
+    for earlier in sorted(season for season in set(store.seasons()) - fragments(store) if season < year)[
+        -SEASONS_BEFORE:
+    ]:
         season = read_season(store, earlier)
         if season.rated.sum() >= FEWEST_GAMES:
             last = Matrices(season, last)
