@@ -30,7 +30,7 @@ def examples(language):
     return re.findall(rf"```{language}\n(.*?)```", PAGES[0].read_text(), re.DOTALL)
 
 
-@pytest.mark.parametrize(("name", "command"), commands())
+@pytest.mark.parametrize(("name", "command"), list(commands()))
 def test_every_command_and_option_is_explained_in_its_help_and_the_manual(name, command):
     manual = "".join(text for text in map(Path.read_text, PAGES) if name in text)
     assert manual and command.help

@@ -2,12 +2,13 @@ import datetime
 import shutil
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import spearmanr
 
 import tipoff
 from tests.made_up_releases import write_releases
-from tipoff.data.tables import GAMES, PLAYER_BOXES
+from tipoff.data.tables import GAMES, PLAYER_BOXES, TEAMS
 from tipoff.forecast.files import published_path
 from tipoff.jobs.publish import publish
 from tipoff.jobs.walk_forward import walk_forward
@@ -100,6 +101,21 @@ def test_a_single_season_without_player_lines_is_enough(store):
     assert not any(team.rotation for team in dictionary.teams)
     assert np.isfinite([dictionary.pairs.margin, dictionary.pairs.total]).all()
     assert tipoff.load().matchup(1, 64).p_a > 0.8
+
+
+def test_totals_are_sound_when_the_only_season_to_learn_from_had_none_before_it(store):
+    games = walk_forward(store, [2024], "stack")
+    totals = (games["home_score"] + games["away_score"]).astype(float)
+    assert (totals - games["total"]).abs().mean() < 1.05 * (totals - totals.median()).abs().mean()
+
+
+def test_a_stray_old_game_is_not_taken_for_a_season(store):
+    before = walk_forward(store, [2024], "stack")
+    game = store.read(GAMES, [2023]).head(1).assign(season=2016, game_id=1, date=pd.Timestamp("2016-01-05"))
+    teams = store.read(TEAMS, [2023]).assign(season=2016)
+    teams = teams[teams["team_id"].isin([*game["home_id"], *game["away_id"]])]
+    store.write(2016, [(GAMES, game), (TEAMS, teams)])
+    pd.testing.assert_frame_equal(walk_forward(store, [2024], "stack"), before)
 
 
 @pytest.mark.parametrize(

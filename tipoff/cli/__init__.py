@@ -1,5 +1,7 @@
 """The `tipoff` command. A command's module is imported only when it runs, which keeps start-up quick."""
 
+import io
+import sys
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -36,8 +38,8 @@ SECTIONS = {
 }
 COMMANDS = {name: entry for section in SECTIONS.values() for name, entry in section.items()}
 TRAINING_PACKAGES = {
-    "dateutil", "filelock", "keras", "optuna", "pandas", "pandera", "pyarrow", "requests", "rich", "scipy", "sklearn",
-    "tenacity", "tensorflow", "threadpoolctl", "urllib3",
+    "dateutil", "filelock", "keras", "lxml", "optuna", "pandas", "pandera", "pyarrow", "requests", "rich", "scipy",
+    "sklearn", "sqlalchemy", "tenacity", "tensorflow", "threadpoolctl", "urllib3",
 }  # fmt: skip
 
 
@@ -84,4 +86,6 @@ class TipoffGroup(click.Group):
 @click.pass_context
 def main(ctx: click.Context, home: Path | None) -> None:
     """Basketball forecasts from box scores."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name may have letters that the terminal lacks
     ctx.obj = find_home(home)

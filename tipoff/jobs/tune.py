@@ -18,7 +18,7 @@ def run_study(
     name: str, objective: Callable[[optuna.Trial], float], trials: int, storage: str, start: dict | None = None
 ) -> optuna.Study:
     """Add `trials` trials to the named study, minimising. A new study tries `start` first."""
-    optuna.logging.set_verbosity(optuna.logging.WARNING)
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
     try:
         study = optuna.create_study(study_name=name, storage=storage, load_if_exists=True)
     except (SQLAlchemyError, ImportError) as error:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from tipoff.data.seasons import fragments
 from tipoff.data.store import Store
 from tipoff.leagues import selection_sunday
 from tipoff.model import cache
@@ -14,6 +15,7 @@ from tipoff.model.settings import Settings
 from tipoff.model.timeline import replay
 
 SIDES = ("a", "b", "game")
+BARELY_RATED = 0.9  # the share of a rating that is still its pre-season value
 
 
 @dataclass(frozen=True)
@@ -27,11 +29,12 @@ class PastSeason:
 class History:
     def __init__(self, store: Store, settings: Settings, cached: bool = True, player_lines: bool = True) -> None:
         self.store, self.settings, self.cached, self.player_lines = store, settings, cached, player_lines
+        self.whole_seasons = sorted(set(store.seasons()) - fragments(store))
         self.seasons: dict[int, PastSeason] = {}
 
     def before(self, year: int) -> list[PastSeason]:
         """Every stored season before `year` that has games between members."""
-        for earlier in self.store.seasons():
+        for earlier in self.whole_seasons:
             if max(self.seasons, default=0) < earlier < year:
                 season = read_season(self.store, earlier)
                 if not self.player_lines:
@@ -62,8 +65,11 @@ class History:
 
 
 def training_games(seasons: list[Pairings]) -> Pairings:
-    """The first stored season has no pre-season ratings, so it teaches only when it is all there is."""
+    """The first stored season has no pre-season ratings, so it teaches only while there is little else."""
     parts = [games for games in seasons if len(games)] or seasons
     games = Pairings.join(parts)
     later = np.arange(len(games)) >= len(parts[0])
-    return games.take(later) if later.sum() >= len(parts[0]) / 2 else games
+    if later.sum() >= len(parts[0]) / 2:
+        return games.take(later)
+    # Even then, its opening games were seen before the league had a scoring level or its teams a rating.
+    return games.take(later | (np.maximum(games.a["unproven"], games.b["unproven"]) < BARELY_RATED))

@@ -12,6 +12,7 @@ ROTATION = 7
 REGULAR_SHARE = 0.35  # of a game; whether anyone below this plays says more about the score than about health
 HEALTHY_CHANCE = 0.98  # that whoever played the last game plays the next...
 CAMEO_SHARE = 0.1  # ...unless it was for about this little of it: hurt early, or sent on late
+ROSTER_DOUBT = 0.5  # games; one game's minutes are only a hint of a season's
 COMPLETE_BOX = 0.85  # of the minutes; a box with fewer is missing data, not a team of absent players
 
 
@@ -84,14 +85,15 @@ class Rosters:
         so_far = self.by_team @ (share * traits)
         brought = self.careers.brought[self.player] * self.follows_players
         expected = (chance * usual * ON_COURT / np.maximum(team_own[self.team, -1], 1e-9))[:, None]
+        roster_known = self.follows_players * time / (time + ROSTER_DOUBT * ON_COURT)
         teams = {
             "lineup": (fill_the_floor(team_own, team_spare) - so_far) * seen,
             "talent": above_average(so_far[:, :-1]),
-            "roster": above_average(self.by_team @ (share * brought)),
+            "roster": above_average(self.by_team @ (share * brought)) * roster_known[:, None],
             # Everyone who has played counts at the minutes of earlier seasons, whatever this season's have been.
             "depth": above_average(self.by_team @ ((share > 0) * brought[:, [PRODUCTION, -1]] * brought[:, [ROLE]])),
             "pedigree": above_average(self.by_team @ ((expected - share) * brought)),
-            "roster_known": seen[:, 0] * self.follows_players,
+            "roster_known": roster_known,
             "rotation": above_average(self._rotation(chance * usual)),
         }
         return teams, {"worth": worth, "chance": chance, "usual": usual}
