@@ -61,6 +61,13 @@ def test_the_network_has_the_published_shape_and_swapping_the_teams_negates_it(s
     assert model.neutral_margin(Pairings(games.b, games.a, games.game)) == pytest.approx(-margin, abs=1e-4)
 
 
+def test_one_games_player_lines_do_not_make_everyone_else_a_newcomer_next_season(store):
+    for year in (2023, 2024):
+        players = store.read(PLAYER_BOXES, [year])
+        store.write(year, [(PLAYER_BOXES, players[players["game_id"] == players["game_id"].iloc[0]])])
+    assert not History(store, MEN).before(2026)[-1].played.gap("roster").any()
+
+
 def test_a_players_record_follows_a_transfer(store):
     def roster_gap():
         games = History(store, MEN).before(2026)[-1].played

@@ -67,5 +67,4 @@ class Careers:
         return {
             "player_ids": np.concatenate([self.player_ids, self.earlier_ids[remembered]]),
             "player_records": np.vstack([self.records, sat_out[remembered]]),
-            "had_players": np.array(len(self.player_ids) > 0),
         }

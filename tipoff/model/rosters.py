@@ -133,3 +133,8 @@ class Rosters:
         self.active[place] = True
         side = self.line_game[lines] - games.start, self.line_at_home[lines]
         self.careers.add(self.player[place], share, self.line_credit[lines], opponent[side], result[side])
+
+    def closing(self) -> Arrays:
+        # After a season with only a few teams' lines, an unknown player is not necessarily a new one.
+        most_teams = len(np.unique(self.team)) > self.by_team.shape[0] / 2
+        return self.careers.closing() | {"had_players": np.array(most_teams)}

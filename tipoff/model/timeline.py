@@ -81,6 +81,6 @@ def replay(season: Season, last: Arrays, settings: Settings) -> Timeline:
                 ratings.play(games, gaps[step])
                 rosters.play(games, *ratings.performances(games))
     homes = carried(last, "homes", season) if last else np.full((len(season.teams), 2), np.nan)
-    closing = ratings.closing() | rosters.careers.closing() | {"homes": closing_homes(season.games, homes)}
+    closing = ratings.closing() | rosters.closing() | {"homes": closing_homes(season.games, homes)}
     by_step = {name: np.array([morning[name] for morning in mornings], np.float32) for name in mornings[0]}
     return Timeline(season, by_step, joined(regulars), rosters, places, homes, closing)
