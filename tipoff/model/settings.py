@@ -23,7 +23,7 @@ class Belief:
 @dataclass(frozen=True)
 class Settings:
     edge: Belief  # of a team's statistic minus its opponent's
-    steady: Belief  # the same, slower to move: some statistics are mostly luck
+    steady: Belief  # the same, drifting less: some statistics are mostly luck
     level: Belief  # of the two added together
     pace: Belief
     carry: tuple[float, float, float]  # weight in the pre-season rating of the last two seasons and of the long run
@@ -69,12 +69,17 @@ MEN = Settings(
 WOMEN = replace(MEN, edge=Belief(team=0.4, conference=0.02, drift=0.0008, stretch=0.00005))
 NBA = replace(
     MEN,
-    edge=Belief(team=0.07, conference=0.0, drift=0.0003),
-    steady=Belief(team=0.02, conference=0.0, drift=0.00005),
+    edge=Belief(team=0.047, conference=0.0, drift=0.0003),
+    steady=Belief(team=0.05, conference=0.0, drift=0.00005),
     level=Belief(team=0.06, conference=0.0, drift=0.0004, league=0.02, league_drift=0.00003),
     pace=Belief(team=0.5, conference=0.0, drift=0.0002, league=0.05, league_drift=0.002),
     carry=(0.5, 0.0, 0.0),
-    career_carry=0.2,
+    home_games=260.0,
+    minutes_half_life=8.7,
+    career_carry=0.23,
+    career_games=9.0,
+    season_decay=0.95,
+    learning_rate=0.0007,
     epochs=7,
     lineup_start=(0.2, 0.0, 2.5, 0.6),
     roster_start=(0.2, 0.04, 1.7, 0.5, -0.6),
