@@ -87,7 +87,8 @@ def test_it_finds_the_best_bracket_of_an_eight_team_field_and_knows_its_chance(s
     everything = Exhaustive(request)
     exact = everything.wins(size - 1)
     [entry] = advise(everything.forecast, request).brackets
-    assert exact[everything.number(entry)] >= 0.99 * exact.max()
+    # The search judges on samples, and cannot separate brackets that are within about 1.5% of each other.
+    assert exact[everything.number(entry)] >= 0.98 * exact.max()
     assert entry.p_win == pytest.approx(exact[everything.number(entry)], abs=4 * entry.p_win_error)
     assert everything.popularity @ exact == pytest.approx(1 / size)
 
