@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr, stdtrit
+from scipy.special import stdtrit
 
 from tipoff import odds
 from tipoff.forecast.markets import spread_chances, total_chances
+from tipoff.forecast.matchup import win_chance
 from tipoff.forecast.record import LINE, Accuracy, Betting, Comparison, Decile, Estimate, Measure, Slice, Summary
 from tipoff.jobs.betting import KELLY_FRACTION, THRESHOLD, simulate
 from tipoff.leagues import League
@@ -112,7 +113,7 @@ def opponents(games: pd.DataFrame, rivals: pd.DataFrame | None) -> Iterator[tupl
         margins, chances = forecasts.dropna(subset="margin"), forecasts.dropna(subset="p_home")
         if not margins.empty:
             # A margin with no win chance beside it is given Tipoff's own spread of errors.
-            implied = ndtr(margins["margin"] / games.loc[margins.index, "margin_sd"])
+            implied = margins["margin"].combine(games.loc[margins.index, "margin_sd"], win_chance)
             yield source, "mae", margins.fillna({"p_home": implied})
         if not chances.empty:
             yield source, "brier", chances[["p_home"]]

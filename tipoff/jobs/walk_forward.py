@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 import pandas as pd
-from scipy.special import ndtr
 
 from tipoff.data.store import Store
 from tipoff.data.tables import GAMES
 from tipoff.errors import TipoffError
+from tipoff.forecast.matchup import win_chance
 from tipoff.leagues import find_league, selection_sunday
 from tipoff.model.completion import SOLVERS, complete_season
 from tipoff.model.forecaster import fit
@@ -57,5 +57,5 @@ def walk_forward(
         for year in seasons
     )
     games = store.read(GAMES, seasons)[FACTS].merge(forecasts, on="game_id")
-    games["p_home"] = ndtr(games["margin"] / games["margin_sd"])
+    games["p_home"] = games["margin"].combine(games["margin_sd"], win_chance)
     return games.sort_values(["date", "game_id"], ignore_index=True)

@@ -91,20 +91,22 @@ def fit(games: Pairings, settings: Settings, network: bool = True) -> Forecaster
             "Scrape earlier seasons."
         )
     weight = settings.season_decay ** (games.game["season"].max() - games.game["season"]).astype(float)
-    margin, total, at_home = (games.game[name] for name in ("margin", "total", "at_home"))
+    # The stacks learn what the plain ratings miss.
+    margin = games.game["margin"] - features.plain_margin(games)
+    total = games.game["total"] - features.plain_total(games)
 
     # A past game teaches most about players' worth when it is told who really turned out.
     margin_terms, total_terms = features.margin_terms(games), features.total_terms(games)
     margin_terms["lineup"] += games.gap("turnout") * features.pace_factor(games)
     total_terms["lineup"] += games.both("turnout")
     start = {"lineup": np.array(settings.lineup_start), "roster": np.array(settings.roster_start)}
-    margin_stack = fit_stack(margin_terms, margin - features.plain_margin(games), weight, start)
-    total_stack = fit_stack(total_terms, total - features.plain_total(games), weight)
+    margin_stack = fit_stack(margin_terms, margin, weight, start)
+    total_stack = fit_stack(total_terms, total, weight)
     margin_shift = apply_stack(margin_stack, features.schedule_margin_terms(games))
-    total_miss = total - features.plain_total(games) - apply_stack(total_stack, total_terms)
+    total_miss = total - apply_stack(total_stack, total_terms)
     constants = {
         "network_share": settings.network_share,
-        "usual_margin_shift": np.average(margin_shift, weights=weight * at_home + 1e-9),
+        "usual_margin_shift": np.average(margin_shift, weights=weight * games.game["at_home"] + 1e-9),
         "usual_total_shift": np.average(apply_stack(total_stack, features.schedule_total_terms(games)), weights=weight),
         # Overtime pulls the mean total up. Like a betting line, the forecast is the total passed half the time.
         "total_skew": np.median(total_miss),
@@ -114,7 +116,7 @@ def fit(games: Pairings, settings: Settings, network: bool = True) -> Forecaster
 
     held_out = np.arange(len(games)) % HELD_OUT == 0
     if network:
-        miss = margin - features.plain_margin(games) - apply_stack(margin_stack, margin_terms)
+        miss = margin - apply_stack(margin_stack, margin_terms)
         seen = games.take(~held_out)
         model.network = train_network(seen, model.stack_margin(seen), miss[~held_out], weight[~held_out], settings)
     unseen = games.take(held_out)
