@@ -27,10 +27,10 @@ from tests.replay_server import FAULTS, Replay, replaying
 from tipoff.cli import main as tipoff
 from tipoff.data.store import Store
 from tipoff.data.tables import GAMES, LINES, PLAYER_BOXES, TEAM_BOXES
+from tipoff.evaluate.ledger import LEDGER, with_entries
 from tipoff.forecast.files import published_path, read_dictionary
-from tipoff.jobs.ledger import LEDGER, with_entries
-from tipoff.jobs.walk_forward import walk_forward
 from tipoff.leagues import LEAGUES
+from tipoff.model.walk_forward import walk_forward
 from tipoff.scraper import download
 from tipoff.scraper.releases import PLAYER_BOX, SCHEDULE, TEAM_BOX, release_path
 

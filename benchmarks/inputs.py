@@ -16,12 +16,12 @@ from tests.made_up import made_up_dictionary, publish_into
 from tests.made_up_releases import write_releases
 from tipoff.data.store import Store
 from tipoff.data.tables import GAMES
+from tipoff.evaluate.backtest import Backtest, save_backtest
+from tipoff.evaluate.grading import with_lines
 from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.markets import Offer
-from tipoff.jobs.backtest import Backtest, save_backtest
-from tipoff.jobs.grading import with_lines
-from tipoff.jobs.record import track_record
 from tipoff.names import TeamNames
+from tipoff.publish.record import track_record
 from tipoff.scraper.lines_file import read_lines
 from tipoff.sheets import read_sheet, write_sheet
 

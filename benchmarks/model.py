@@ -17,10 +17,9 @@ from scipy.stats import linregress
 from benchmarks.timing import SHARED_DATA, Bench, command
 from tests.made_up_releases import write_releases
 from tipoff.data.store import Store
+from tipoff.evaluate.backtest import run_backtest
+from tipoff.evaluate.grading import summarise
 from tipoff.forecast.record import Summary
-from tipoff.jobs.backtest import run_backtest
-from tipoff.jobs.grading import summarise
-from tipoff.jobs.walk_forward import walk_forward
 from tipoff.leagues import LEAGUES
 from tipoff.model import features
 from tipoff.model.forecaster import fit
@@ -28,6 +27,7 @@ from tipoff.model.history import History, training_games
 from tipoff.model.season import read_season
 from tipoff.model.settings import SETTINGS
 from tipoff.model.timeline import replay
+from tipoff.model.walk_forward import walk_forward
 
 DECADE = range(2016, 2026)
 REPORTED = {"mbb": range(2023, 2027), "wbb": range(2023, 2026), "nba": range(2022, 2025)}

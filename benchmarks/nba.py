@@ -13,10 +13,10 @@ from tests.nba.made_up_nba import fill_store, made_up_summary
 from tipoff.app.factory import create_app
 from tipoff.data.store import Store
 from tipoff.data.tables import GAMES
-from tipoff.jobs.lines.expected import expected_lines
-from tipoff.jobs.live.charts import refresh_charts
-from tipoff.jobs.walk_forward import walk_forward
-from tipoff.model.completion import SOLVERS, choose_penalty, complete_season, season_matrices
+from tipoff.evaluate.models import past_forecasts
+from tipoff.nba.bookmaker.expected import expected_lines
+from tipoff.nba.completion.scores import SOLVERS, choose_penalty, complete_season, season_matrices
+from tipoff.nba.in_game.charts import refresh_charts
 
 SEASONS = {"nba": range(2022, 2025), "mbb": range(2023, 2025), "wbb": range(2023, 2025)}
 BLEND = 0.2  # completion's share
@@ -58,7 +58,7 @@ def score_errors(games: pd.DataFrame) -> str:
 def main(home: str, *leagues: str) -> None:
     for league in leagues or SEASONS:
         store, seasons = Store(Path(home), league), SEASONS[league]
-        forecasts = {model: walk_forward(store, seasons, model) for model in ["default", *SOLVERS]}
+        forecasts = {model: past_forecasts(store, seasons, model) for model in ["default", *SOLVERS]}
         default, completion = forecasts["default"], forecasts["completion"]
         blend = {name: (1 - BLEND) * default[name] + BLEND * completion[name] for name in ("margin", "total")}
         print(f"{league} {seasons[0]}-{seasons[-1]}, {len(default):,} games")

@@ -7,8 +7,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from benchmarks.timing import SHARED_DATA, command
-from tipoff.bracket.field import Outcome
 from tipoff.bracket.tree import Tree, build_tree, with_field
+from tipoff.forecast.field import Outcome
 from tipoff.forecast.files import published_path, read_dictionary
 from tipoff.forecast.forecast import Forecast
 

@@ -8,7 +8,7 @@ from hypothesis import settings
 
 from tipoff.cli import main
 
-pytest_plugins = ["tests.browser"]
+pytest_plugins = ["tests.browser", "tests.stores"]
 
 settings.register_profile("quick", max_examples=50, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")

@@ -6,7 +6,8 @@ import itertools
 import numpy as np
 
 from tipoff.forecast.files import published_path, write_published
-from tipoff.forecast.format import FORMAT, Dictionary, Game, Pairs, Player, Result, Team, Venue
+from tipoff.forecast.format import FORMAT, Dictionary, Game, Pairs, Result, Team, Venue
+from tipoff.forecast.players import Player
 from tipoff.forecast.record import Record
 
 TREES = ["Alder", "Birch", "Cedar", "Dogwood", "Elm", "Fir", "Ginkgo", "Hazel", "Ironwood", "Juniper"]

@@ -3,7 +3,7 @@
 import datetime
 
 from tests.made_up import made_up_dictionary, team_name
-from tipoff.bracket.field import FIRST_FOUR, OPENING_TWELVE, Entrant, Field
+from tipoff.forecast.field import FIRST_FOUR, OPENING_TWELVE, Entrant, Field
 from tipoff.forecast.forecast import Forecast
 
 REGIONS = ["East", "South", "Midwest", "West"]

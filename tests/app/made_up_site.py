@@ -5,7 +5,7 @@ import datetime
 from msgspec.structs import replace
 
 from tests.made_up import made_up_dictionary, publish_into
-from tipoff.bracket.field import Entrant, Field
+from tipoff.forecast.field import Entrant, Field
 from tipoff.forecast.format import Line
 from tipoff.forecast.record import Accuracy, Betting, Comparison, Decile, Estimate, Graded, Record, Slice, Summary
 

@@ -10,7 +10,6 @@ from tests.made_up import made_up_dictionary, publish_into
 from tests.made_up_fields import field_text, made_up_field, made_up_forecast
 from tests.made_up_releases import write_releases
 from tipoff.app.factory import create_app
-from tipoff.bracket.field import Outcome
 from tipoff.bracket.field_file import with_field_file
 from tipoff.bracket.link import encode
 from tipoff.bracket.picks import no_picks
@@ -21,12 +20,13 @@ from tipoff.data.store import Store
 from tipoff.data.tables import GAMES
 from tipoff.errors import TipoffError
 from tipoff.forecast import files
+from tipoff.forecast.field import Outcome
 from tipoff.forecast.forecast import Forecast
-from tipoff.jobs.field import choose_field
-from tipoff.jobs.field_from_schedule import region_name
-from tipoff.jobs.field_import import import_field, stored_field
-from tipoff.jobs.publish import publish
 from tipoff.leagues import selection_sunday
+from tipoff.publish.dictionary import publish
+from tipoff.publish.field import choose_field
+from tipoff.publish.field_from_schedule import region_name
+from tipoff.scraper.import_field import import_field, stored_field
 
 SUNDAY = selection_sunday(2026)
 TYPED = field_text(made_up_field(68))

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from tests.made_up import made_up_dictionary, publish_into
 from tests.made_up_fields import field_text, made_up_field, made_up_forecast
 from tipoff.app.factory import create_app
-from tipoff.bracket.field import Outcome
+from tipoff.forecast.field import Outcome
 
 API = "/api/v1/mbb/bracket"
 

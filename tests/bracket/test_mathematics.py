@@ -9,7 +9,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.made_up_fields import made_up_field, made_up_forecast
-from tipoff.bracket.field import Outcome
 from tipoff.bracket.fill import fill, fill_at_random, fill_favourites, fill_most_points
 from tipoff.bracket.link import LinkError, OtherFieldError, decode, encode
 from tipoff.bracket.odds import round_odds, simulate
@@ -18,6 +17,7 @@ from tipoff.bracket.scorecard import scorecard, tiebreaker
 from tipoff.bracket.scoring import Scoring, parse_scoring
 from tipoff.bracket.tree import OPENING, build_tree, with_field
 from tipoff.errors import TipoffError
+from tipoff.forecast.field import Outcome
 
 RULES = ["espn", "linear,seed", "yahoo,times-seed", "cbs,upset=5", "fibonacci,gap=2"]
 

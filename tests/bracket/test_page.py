@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import PHONE, accessibility_faults, overflows
-from tipoff.bracket.field import Outcome
+from tipoff.forecast.field import Outcome
 
 PICKED = ".round:not(.round-0) .line.picked"
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tests.made_up_releases import made_up_season
 from tipoff.data.checks import SetAside
-from tipoff.jobs.upcoming import known_games
+from tipoff.data.upcoming import known_games
 from tipoff.leagues import LEAGUES, selection_sunday
 from tipoff.scraper.releases import SCHEDULE, read_schedule, release_path
 from tipoff.scraper.schedule import games_and_teams

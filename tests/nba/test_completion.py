@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from tipoff.data.tables import GAMES
-from tipoff.model.completion import SOLVERS, complete_season
-from tipoff.model.completion.solvers import maximum_margin, soft_impute
+from tipoff.nba.completion.scores import SOLVERS, complete_season
+from tipoff.nba.completion.solvers import maximum_margin, soft_impute
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from tipoff.app.published import per_forecast
 from tipoff.app.routes import page
-from tipoff.charts.colours import team_rules
+from tipoff.charts.colors import team_rules
 from tipoff.charts.frame import STYLESHEET
 from tipoff.forecast.forecast import Forecast
 

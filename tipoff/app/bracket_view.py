@@ -12,10 +12,11 @@ from tipoff.bracket.link import FINGERPRINT_LENGTH, VERSION
 from tipoff.bracket.report import BracketReport, TeamOdds, best_first
 from tipoff.bracket.scoring import PRESETS
 from tipoff.bracket.tree import ROUND_NAMES, Tree
-from tipoff.charts.colours import team_tone
-from tipoff.charts.labels import number, percent
-from tipoff.forecast.format import Player, Team
+from tipoff.charts.colors import team_tone
+from tipoff.forecast.format import Team
 from tipoff.forecast.missing import missing_lately
+from tipoff.forecast.players import Player
+from tipoff.formatting import number, percent
 
 ROUND_TITLES = ("Opening round", *ROUND_NAMES[:4], "Final Four")
 TAB_TITLES = ("Opening", "1st", "2nd", "Sweet 16", "Elite 8", "Final 4")

@@ -11,7 +11,7 @@ from tipoff.app import (
     errors,
     front,
     games,
-    live,
+    in_game,
     matchup,
     openapi,
     pool,
@@ -26,7 +26,7 @@ from tipoff.app.routes import CollegeConverter, LeagueConverter
 from tipoff.home import find_home
 
 # In the order that the API's reference lists them.
-SECTIONS = [matchup, teams, games, bracket, pool, record, front, live, soccer, openapi, assets]
+SECTIONS = [matchup, teams, games, bracket, pool, record, front, in_game, soccer, openapi, assets]
 MAX_BODY_BYTES = 2_000_000
 
 

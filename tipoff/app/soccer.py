@@ -9,7 +9,7 @@ from tipoff.app.routes import api, page
 from tipoff.app.templating import fragment, render
 from tipoff.charts import Axis, Chart, Series, calibration_chart, line_chart
 from tipoff.forecast.record import Betting
-from tipoff.forecast.soccer import (
+from tipoff.soccer.published import (
     MIN_EDGE,
     NAME,
     ODDS_SOURCES,

@@ -8,9 +8,9 @@ from msgspec import Struct
 from tipoff.app.published import per_forecast
 from tipoff.bracket.odds import round_odds
 from tipoff.bracket.tree import build_tree
-from tipoff.charts.labels import number, percent, signed
 from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.format import Team
+from tipoff.formatting import number, percent, signed
 
 
 class Measure(NamedTuple):

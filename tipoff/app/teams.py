@@ -13,10 +13,11 @@ from tipoff.app.standing import TournamentOdds, best_first, placings, ranks, tou
 from tipoff.app.templating import fragment, render
 from tipoff.bracket.stages import STAGE_NAMES
 from tipoff.charts import Axis, Bar, Chart, Series, column_chart, line_chart, team_tone
-from tipoff.charts.labels import day, signed
 from tipoff.errors import TipoffError, UnknownNameError
 from tipoff.forecast.forecast import Forecast
-from tipoff.forecast.format import Player, Result, Team
+from tipoff.forecast.format import Result, Team
+from tipoff.forecast.players import Player
+from tipoff.formatting import day, signed
 
 SEARCH_RESULTS = 8
 NEXT_GAMES = 5

@@ -10,9 +10,9 @@ from flask.templating import Environment
 from jinja2 import StrictUndefined
 from markupsafe import Markup
 
+from tipoff import formatting
 from tipoff.app.assets import colour_link, static_url
-from tipoff.charts import labels
-from tipoff.charts.colours import team_tone
+from tipoff.charts.colors import team_tone
 from tipoff.forecast.age import age
 from tipoff.forecast.missing import status
 from tipoff.leagues import LEAGUES
@@ -85,6 +85,14 @@ def install(app: Flask) -> None:
         static=static_url, script=script, colour_link_of=colour_link, LEAGUES=LEAGUES, SECTIONS=SECTIONS
     )
     environment.filters.update(
-        percent=labels.percent, signed=labels.signed, number=labels.number, day=labels.day, ordinal=labels.ordinal,
-        heat=labels.heat, tone=team_tone, age=age, season=labels.season, status=status,
-    )  # fmt: skip
+        percent=formatting.percent,
+        signed=formatting.signed,
+        number=formatting.number,
+        day=formatting.day,
+        ordinal=formatting.ordinal,
+        heat=formatting.heat,
+        tone=team_tone,
+        age=age,
+        season=formatting.season,
+        status=status,
+    )

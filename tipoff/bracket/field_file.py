@@ -8,9 +8,9 @@ from unicodedata import normalize
 
 import msgspec
 
-from tipoff.bracket.field import FORMATS, REGIONS, SEEDS, Entrant, Field, field_size
 from tipoff.bracket.tree import with_field
 from tipoff.errors import TipoffError
+from tipoff.forecast.field import FORMATS, REGIONS, SEEDS, Entrant, Field, field_size
 from tipoff.forecast.forecast import Forecast
 from tipoff.sheets import Sheet, read_sheet
 from tipoff.sheets.cells import read_number

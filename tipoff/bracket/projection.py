@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import permutations
 
-from tipoff.bracket.field import REGIONS, SEEDS, Entrant, Field, field_size, opening_seeds, seed_order
+from tipoff.forecast.field import REGIONS, SEEDS, Entrant, Field, field_size, opening_seeds, seed_order
 from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.format import Result, Team
 from tipoff.forecast.matchup import Site

@@ -6,7 +6,6 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from tipoff.bracket.board import BoardGame, board
-from tipoff.bracket.field import Source
 from tipoff.bracket.fill import Method, fill
 from tipoff.bracket.link import decode, encode
 from tipoff.bracket.odds import reach_odds
@@ -16,6 +15,7 @@ from tipoff.bracket.scoring import SCORING_HELP, parse_scoring
 from tipoff.bracket.stages import STAGE_HELP, split_stage
 from tipoff.bracket.tree import Tree, build_tree
 from tipoff.errors import TipoffError
+from tipoff.forecast.field import Source
 from tipoff.forecast.forecast import Forecast
 from tipoff.leagues import selection_sunday
 from tipoff.sheets import sheet_text

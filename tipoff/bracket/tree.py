@@ -13,8 +13,8 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from tipoff.bracket.field import Entrant, Field, Outcome, seed_order
 from tipoff.errors import TipoffError
+from tipoff.forecast.field import Entrant, Field, Outcome, seed_order
 from tipoff.forecast.forecast import Absences, Forecast
 from tipoff.forecast.format import Team
 from tipoff.forecast.matchup import Matchup, Site

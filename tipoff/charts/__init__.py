@@ -1,7 +1,7 @@
 """Charts as SVG text. On a page they stretch to any width and keep their type size; `standalone` makes one a file."""
 
 from tipoff.charts.bars import Bar, bar_chart, column_chart
-from tipoff.charts.colours import rival_tones, team_tone
+from tipoff.charts.colors import rival_tones, team_tone
 from tipoff.charts.distribution import distribution_chart
 from tipoff.charts.frame import Axis, Chart
 from tipoff.charts.lines import Series, calibration_chart, line_chart

@@ -5,7 +5,7 @@ from html import escape
 from typing import NamedTuple
 
 from tipoff.charts.frame import AUTOMATIC, Axis, Chart, Scale, rule, text, y_axis
-from tipoff.charts.labels import number
+from tipoff.formatting import number
 
 ROW_HEIGHT = 34
 MOST_COLUMN_LABELS = 6

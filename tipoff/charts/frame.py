@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
-from tipoff.charts.colours import team_rules
-from tipoff.charts.labels import day, number
+from tipoff.charts.colors import team_rules
+from tipoff.formatting import day, number
 
 STYLESHEET = Path(__file__).with_name("charts.css")
 Value = float | datetime.date

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from html import escape
 
 from tipoff.charts.frame import AUTOMATIC, Axis, Chart, Scale, Value, rule, stretched, text, x_axis, y_axis
-from tipoff.charts.labels import percent
+from tipoff.formatting import percent
 
 TONES = ("accent", "second", "third", "muted")
 CHANCE_TICKS = (0, 0.25, 0.5, 0.75, 1)

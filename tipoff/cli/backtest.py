@@ -50,10 +50,10 @@ def backtest_command(
 
     from tipoff.cli.backtest_report import bankroll_chart, report
     from tipoff.data.store import Store
+    from tipoff.evaluate.backtest import run_backtest, save_backtest, write_forecasts
+    from tipoff.evaluate.betting import KELLY_FRACTION, THRESHOLD
+    from tipoff.evaluate.grading import summarise
     from tipoff.home import replacing
-    from tipoff.jobs.backtest import run_backtest, save_backtest, write_forecasts
-    from tipoff.jobs.betting import KELLY_FRACTION, THRESHOLD
-    from tipoff.jobs.grading import summarise
     from tipoff.leagues import find_league
 
     if save and model != "default":

@@ -68,7 +68,7 @@ def bracket_command(
 def odds_table(report: "BracketReport") -> str:
     from tipoff.bracket.report import best_first
     from tipoff.bracket.stages import STAGE_NAMES
-    from tipoff.charts.labels import percent
+    from tipoff.formatting import percent
 
     rows = [
         [team.name + " (guess)" * team.guessed, str(team.seed), team.region]

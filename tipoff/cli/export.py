@@ -15,7 +15,7 @@ from tipoff.cli.options import OUTPUT_FILE, Seasons, league_option
 @click.pass_obj
 def export_command(home: Path, table: str, league: str, seasons: range | None, out: Path) -> None:
     """Write a stored table as CSV: games, player lines, teams, team boxes or betting lines."""
+    from tipoff.data.export import export
     from tipoff.data.store import Store
-    from tipoff.jobs.export import export
 
     click.echo(f"Wrote {export(Store(home, league), table, seasons, out):,} rows to {out}.")

@@ -37,8 +37,8 @@ def import_command(home: Path, paths: tuple[Path, ...], league: str, **facts: An
       a folder of such files
     """
     from tipoff.data.store import Store
-    from tipoff.jobs.import_page import PageFacts
-    from tipoff.jobs.imports import import_paths
+    from tipoff.scraper.import_page import PageFacts
+    from tipoff.scraper.imports import import_paths
 
     with reporting(league) as report:
         import_paths(Store(home, league), paths, PageFacts(**facts), report)

@@ -16,7 +16,7 @@ from tipoff.cli.options import INPUT_FILE, OUTPUT_FILE, without_option
 def kaggle_command(home: Path, folder: Path, out: Path, sample: Path | None, without: tuple[str, ...]) -> None:
     """Write a March Mania submission, men's and women's, from the FOLDER of Kaggle's data."""
     from tipoff import load
-    from tipoff.forecast.kaggle import find_sample, make_submission, read_sample
+    from tipoff.kaggle.submission import find_sample, make_submission, read_sample
     from tipoff.leagues import selection_sunday
     from tipoff.sheets import write_sheet
 

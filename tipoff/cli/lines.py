@@ -91,9 +91,9 @@ def lines_command(
     from dataclasses import replace
 
     from tipoff.data.store import Store
-    from tipoff.jobs.lines import backtest
-    from tipoff.jobs.lines.expected import DAILY_NETWORK, next_lines, save_settings, saved_settings
-    from tipoff.jobs.tune import default_storage
+    from tipoff.model.study import default_storage
+    from tipoff.nba.bookmaker import backtest
+    from tipoff.nba.bookmaker.expected import DAILY_NETWORK, next_lines, save_settings, saved_settings
     from tipoff.sheets import write_sheet
 
     for wrong, problem in [

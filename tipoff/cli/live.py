@@ -15,7 +15,7 @@ from tipoff.errors import TipoffError
 
 if TYPE_CHECKING:
     from tipoff.data.store import Store
-    from tipoff.forecast.live import LiveGame
+    from tipoff.nba.in_game.published import LiveGame
 
 CHART_COLUMNS, CHART_ROWS = 72, 6  # the rows on each side of an even chance
 BACKTEST = {
@@ -57,10 +57,10 @@ def live_command(
     GAME is a stored game's id, or a saved ESPN summary of a game that is finished or in progress. The default is the
     latest stored game with plays.
     """
+    from tipoff.data.report import spans
     from tipoff.data.store import Store
-    from tipoff.jobs.live.charts import games_on, refresh_charts
-    from tipoff.jobs.live.training import current_model, train_live
-    from tipoff.jobs.report import spans
+    from tipoff.nba.in_game.charts import games_on, refresh_charts
+    from tipoff.nba.in_game.training import current_model, train_live
 
     if compare and not backtest:
         raise click.UsageError("--compare goes with --backtest.")
@@ -74,7 +74,7 @@ def live_command(
     if train:
         click.echo(f"Trained on {spans(train_live(store, train).seasons)}.", err=True)
     if backtest:
-        from tipoff.jobs.live.backtest import backtest_live
+        from tipoff.nba.in_game.backtest import backtest_live
 
         model = current_model(home)
         report = backtest_live(store, model, backtest, compare)
@@ -94,11 +94,11 @@ def chart_game(store: "Store", name: str | None, no_spread: bool, out: Path | No
     import msgspec
 
     from tipoff.charts import rival_tones
-    from tipoff.charts.labels import day
-    from tipoff.forecast.live import chance_chart
+    from tipoff.formatting import day
     from tipoff.home import replacing
-    from tipoff.jobs.live.charts import live_games, stored_game, summary_game
-    from tipoff.jobs.live.training import current_model
+    from tipoff.nba.in_game.charts import live_games, stored_game, summary_game
+    from tipoff.nba.in_game.published import chance_chart
+    from tipoff.nba.in_game.training import current_model
 
     if name is None or (name.isdecimal() and len(name) < 19 and not Path(name).exists()):
         played, sides = stored_game(store, int(name) if name else None)
@@ -129,7 +129,7 @@ def chart_game(store: "Store", name: str | None, no_spread: bool, out: Path | No
 
 
 def game_text(game: "LiveGame") -> str:
-    from tipoff.charts.labels import day, percent
+    from tipoff.formatting import day, percent
 
     def standing(p_home: float) -> str:
         side, chance = game.favourite(p_home)

@@ -68,7 +68,7 @@ def pool_command(
 def describe(forecast: "Forecast", advice: "Advice", entry: "Entry") -> str:
     from tipoff.bracket.stages import stage_names
     from tipoff.bracket.tree import build_tree
-    from tipoff.charts.labels import percent
+    from tipoff.formatting import percent
 
     tree = build_tree(forecast)
     rounds = [[int(tree.slot[tree.positions[team]]) for team in teams] for teams in entry.rounds]

@@ -81,7 +81,7 @@ def headline(matchup: "Matchup") -> str:
 
 
 def sides(matchup: "Matchup") -> str:
-    from tipoff.charts.labels import percent
+    from tipoff.formatting import percent
 
     columns = [(matchup.a, matchup.b), matchup.scores, (matchup.p_a, matchup.p_b), (-1, 1), matchup.moneylines]
     rows = [
@@ -121,7 +121,7 @@ def players(matchup: "Matchup") -> str:
 
 
 def bets_table(matchup: "Matchup", bets: list["Bet"]) -> str:
-    from tipoff.charts.labels import percent
+    from tipoff.formatting import percent
 
     def name(bet: "Bet") -> str:
         side = {"a": matchup.a.name, "b": matchup.b.name}.get(bet.side, bet.side.title())

@@ -19,7 +19,7 @@ def publish_command(home: Path, league: str, as_of: date | None) -> None:
     """
     from tipoff.data.store import Store
     from tipoff.forecast.files import published_path
-    from tipoff.jobs.publish import publish
+    from tipoff.publish.dictionary import publish
 
     published = publish(Store(home, league), as_of)
     click.echo(

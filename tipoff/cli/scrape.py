@@ -12,7 +12,7 @@ import click
 from tipoff.cli.options import Seasons, league_option
 
 if TYPE_CHECKING:
-    from tipoff.jobs.report import Report
+    from tipoff.data.report import Report
 
 DAY = r"\d{4}-?\d\d-?\d\d"
 MOST_DAYS = 3660
@@ -74,7 +74,7 @@ def reporting(league: str) -> Iterator["Report"]:
     from rich.console import Console
     from rich.progress import Progress
 
-    from tipoff.jobs.report import Report
+    from tipoff.data.report import Report
 
     console = Console(stderr=True)
     bar = Progress(console=console, transient=True, disable=not console.is_terminal)
@@ -99,7 +99,7 @@ def scrape_command(home: Path, league: str, **options: Any) -> None:
     store stays as it was.
     """
     from tipoff.data.store import Store
-    from tipoff.jobs.sources import Scrape
+    from tipoff.scraper.sources import Scrape
 
     with reporting(league) as report:
         Scrape(**options).run(Store(home, league), report)

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from tipoff.charts.labels import BLANK, number, percent, signed
 from tipoff.cli.tables import table
 from tipoff.forecast.record import Estimate
-from tipoff.forecast.soccer import ODDS_SOURCES, Match, Report, SoccerForecast, league_name
+from tipoff.formatting import BLANK, number, percent, signed
+from tipoff.soccer.published import ODDS_SOURCES, Match, Report, SoccerForecast, league_name
 
 if TYPE_CHECKING:
     from tipoff.soccer.daily import Forecaster

@@ -51,7 +51,7 @@ def standings_command(
 
 def ranking(forecast: "Forecast", found: "Standings") -> str:
     from tipoff.bracket.pool.labels import fine
-    from tipoff.charts.labels import percent
+    from tipoff.formatting import percent
 
     columns = 7 if found.payouts == [1] else 8
     header = ["#", "Entry", "Champion", "Points", "Possible", "Expected", "Wins", "Payout"]
@@ -72,7 +72,7 @@ def ranking(forecast: "Forecast", found: "Standings") -> str:
 
 
 def rooting(found: "Standings") -> str:
-    from tipoff.charts.labels import percent
+    from tipoff.formatting import percent
 
     rows = [
         [wanted.name, other.name, percent(wanted.chance), percent(wanted.p_win, 1), percent(other.p_win, 1)]

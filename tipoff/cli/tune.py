@@ -21,9 +21,9 @@ def tune_command(
 ) -> None:
     """Search for model settings with a lower backtest error. Run it again to go on where it stopped."""
     from tipoff.data.store import Store
-    from tipoff.jobs.tune import default_storage
-    from tipoff.jobs.tune_model import keep_settings, tune_model
     from tipoff.model.settings import SETTINGS, setting
+    from tipoff.model.study import default_storage
+    from tipoff.model.tuning import keep_settings, tune_model
 
     store = Store(home, league)
     if reset:

@@ -31,8 +31,8 @@ def update_command(home: Path, leagues: tuple[str, ...], as_of: date | None, ref
     A league that fails keeps its last forecast and does not stop the others. The exit status is then 1.
     """
     from tipoff.data.store import Store
-    from tipoff.jobs.sources import Scrape
-    from tipoff.jobs.update import update
+    from tipoff.publish.update import update
+    from tipoff.scraper.sources import Scrape
 
     failed = []
     for league in dict.fromkeys(leagues or COLLEGE_LEAGUES):

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from tipoff.errors import TipoffError
-from tipoff.forecast.format import Dictionary, Game, Player, Team
+from tipoff.forecast.format import Dictionary, Game, Team
 from tipoff.forecast.matchup import Matchup, Site
+from tipoff.forecast.players import Player
 from tipoff.leagues import find_league
 from tipoff.names import PlayerNames, TeamNames
 
@@ -39,7 +40,7 @@ class Forecast:
         players = [players] if isinstance(players, str | int) else list(players)
         if not players:
             return []
-        names = PlayerNames(self.teams if among is None else list(among))
+        names = PlayerNames((team, team.rotation) for team in (self.teams if among is None else among))
         return list({(team.id, player.id): (team, player) for team, player in map(names.resolve, players)}.values())
 
     def matchup(

@@ -4,24 +4,11 @@ import datetime
 
 from msgspec import Struct
 
-from tipoff.bracket.field import Field
+from tipoff.forecast.field import Field
+from tipoff.forecast.players import Player
 from tipoff.forecast.record import Record
 
 FORMAT = 1
-
-
-class Player(Struct, frozen=True, kw_only=True):
-    id: int
-    name: str
-    games: int
-    minutes: float  # this and the next three are per game played
-    points: float
-    rebounds: float
-    assists: float
-    worth: float  # points of margin with the player, against the teammates who would take the minutes
-    total_worth: float  # the same for the game's total
-    chance: float  # of playing the next game; the pairs already count `chance * worth`
-    missed: int  # the team's latest games missed in a row
 
 
 class Result(Struct, frozen=True, array_like=True):

@@ -8,8 +8,9 @@ from typing import Literal
 from msgspec import Struct
 
 from tipoff import odds
-from tipoff.forecast.format import Player, Team
+from tipoff.forecast.format import Team
 from tipoff.forecast.markets import Bet, Offer, fair_moneyline, priced, spread_chances, total_chances
+from tipoff.forecast.players import Player
 
 Site = Literal["neutral", "a", "b"]
 PART_LABELS = {

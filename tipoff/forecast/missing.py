@@ -2,8 +2,9 @@
 
 from collections.abc import Container, Iterable
 
-from tipoff.charts.labels import percent
-from tipoff.forecast.format import Player, Team
+from tipoff.forecast.format import Team
+from tipoff.forecast.players import Player
+from tipoff.formatting import percent
 
 LEAST_WORTH = 0.25  # points; a fringe player's empty line is as often the coach's choice as an injury
 

@@ -1,1 +1,1 @@
-"""Ratings, player values, features and the networks."""
+"""The default model: ratings, player values, features, the stack and the network; its walk-forward and tuning."""

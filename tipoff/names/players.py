@@ -2,13 +2,10 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import Generic, Protocol, TypeVar
 
 from tipoff.errors import UnknownNameError
 from tipoff.names.spelling import MAX_NAME_LENGTH, id_in, one_of, words_of
-
-if TYPE_CHECKING:
-    from tipoff.forecast.format import Player, Team
 
 SUFFIXES = frozenset(["jr", "sr", "ii", "iii", "iv"])
 SUGGESTIONS = 5
@@ -25,12 +22,24 @@ def spellings(name: str, team: str) -> tuple[frozenset[str], ...]:
     return tuple(frozenset(key + ending for key in keys if key for ending in ("", school)) for keys in ranks)
 
 
-class PlayerNames:
-    def __init__(self, teams: Iterable["Team"]) -> None:
-        self._teams = list(teams)
-        self._players = [(team, player) for team in self._teams for player in team.rotation]
+class Named(Protocol):
+    @property
+    def id(self) -> int: ...
+    @property
+    def name(self) -> str: ...
 
-    def resolve(self, name: str | int) -> tuple["Team", "Player"]:
+
+Team = TypeVar("Team", bound=Named)
+Player = TypeVar("Player", bound=Named)
+
+
+class PlayerNames(Generic[Team, Player]):
+    def __init__(self, rotations: Iterable[tuple[Team, Iterable[Player]]]) -> None:
+        rotations = list(rotations)
+        self._teams = [team for team, _ in rotations]
+        self._players = [(team, player) for team, players in rotations for player in players]
+
+    def resolve(self, name: str | int) -> tuple[Team, Player]:
         """The player with this id or name, which may end in the team's: "Jaylin Williams (Auburn)"."""
         text = str(name)[:MAX_NAME_LENGTH].strip()
         fits = self._fits(text)
@@ -43,7 +52,7 @@ class PlayerNames:
         problem = f"{text!r} fits {len(fits)} players." if fits else f"{text!r} is not in the rotation of {where}."
         raise UnknownNameError(f"{problem} Did you mean {one_of(names)}?" if names else problem, names)
 
-    def _fits(self, text: str) -> list[tuple["Team", "Player"]]:
+    def _fits(self, text: str) -> list[tuple[Team, Player]]:
         if (player_id := id_in(text)) is not None:
             return [(team, player) for team, player in self._players if player.id == player_id]
         key = "".join(words_of(text))
@@ -52,7 +61,7 @@ class PlayerNames:
                 return fits
         return []
 
-    def _alike(self, text: str) -> list[tuple["Team", "Player"]]:
+    def _alike(self, text: str) -> list[tuple[Team, Player]]:
         from rapidfuzz import fuzz, process, utils
 
         names = [player.name for _, player in self._players]

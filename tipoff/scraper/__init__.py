@@ -1,1 +1,1 @@
-"""Outside formats in, canonical tables out."""
+"""Getting data in: each outside format, and the scrape and import jobs that store it."""

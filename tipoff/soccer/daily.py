@@ -10,14 +10,14 @@ import pandas as pd
 from tipoff.data.store import Store
 from tipoff.data.tables import table
 from tipoff.errors import TipoffError
+from tipoff.evaluate.ledger import append_once
 from tipoff.forecast.files import bundled_path, forecast_path, published_path, write_published
-from tipoff.forecast.soccer import MIN_EDGE, NAME, OUTCOMES, Match, SoccerForecast, read_soccer
-from tipoff.jobs.ledger import append_once
 from tipoff.soccer.clubs import respelled
 from tipoff.soccer.features import build_features
 from tipoff.soccer.grading import edges, grade
 from tipoff.soccer.matches import CHANCES, CLUBS, GOALS, KEY, MATCHES, OPENING, is_played, is_priced
 from tipoff.soccer.network import RETRAIN_DAYS, Network, train, training_rows
+from tipoff.soccer.published import MIN_EDGE, NAME, OUTCOMES, Match, SoccerForecast, read_soccer
 
 RETRAIN_GROWTH = 1.25  # an import of history makes training due at once
 RECENT_MATCHES = 30

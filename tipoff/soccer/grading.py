@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from tipoff.evaluate.betting import KELLY_FRACTION, return_per_unit, simulate
 from tipoff.forecast.record import Decile, Estimate
-from tipoff.forecast.soccer import MIN_CHANCE, MIN_EDGE, LogLoss, Report, Strategy
-from tipoff.jobs.betting import KELLY_FRACTION, return_per_unit, simulate
 from tipoff.odds import expected_value
 from tipoff.soccer.matches import CHANCES, CLOSING, OPENING, final_chances, happened, market_chances
+from tipoff.soccer.published import MIN_CHANCE, MIN_EDGE, LogLoss, Report, Strategy
 
 
 def grade(forecasts: pd.DataFrame, min_chance: float = MIN_CHANCE, min_edge: float = MIN_EDGE) -> Report:

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from tipoff.data.tables import table
-from tipoff.forecast.soccer import OUTCOMES
 from tipoff.odds import fair_chances
+from tipoff.soccer.published import OUTCOMES
 
 OPENING = [f"open_{outcome}" for outcome in OUTCOMES]
 CLOSING = [f"close_{outcome}" for outcome in OUTCOMES]

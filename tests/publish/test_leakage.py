@@ -1,0 +1,61 @@
+"""No forecast sees its own game or a later one."""
+
+import datetime
+
+import pandas as pd
+import pytest
+
+from tipoff.data.tables import GAMES, PLAYER_BOXES, TEAM_BOXES
+from tipoff.forecast.files import published_path
+
+
+@pytest.fixture
+def store(three_season_store):
+    return three_season_store
+
+
+def rewrite_results(store, first_day, last_day="2025-12-31"):
+    """Give each game in those days to its loser, with other box scores and without some of its players."""
+    games, teams, players = (store.read(table, [2025]) for table in (GAMES, TEAM_BOXES, PLAYER_BOXES))
+    changed = games["date"].between(pd.Timestamp(first_day), pd.Timestamp(last_day))
+    assert changed.any()
+    games.loc[changed, ["home_score", "away_score"]] = games.loc[changed, ["away_score", "home_score"]].to_numpy() + 7
+    ids = games.loc[changed, "game_id"]
+    teams.loc[teams["game_id"].isin(ids), ["turnovers", "assists"]] += 5
+    players.loc[players["game_id"].isin(ids), ["points", "minutes"]] += 4
+    players.loc[players["game_id"].isin(ids) & (players["player_id"] % 100 == 0), "player_id"] += 50
+    store.write(2025, [(GAMES, games), (TEAM_BOXES, teams), (PLAYER_BOXES, players)])
+
+
+def backtest(run, home, *options):
+    run("backtest", "--seasons", 2025, "--out", home / "out.csv", *options)
+    return pd.read_csv(home / "out.csv").set_index(["date", "game_id"])[["margin", "total", "p_home"]]
+
+
+def test_changing_a_days_results_changes_no_forecast_for_that_day_or_before(store, run, home):
+    before = backtest(run, home)
+    day = before.index[len(before) // 2][0]
+    rewrite_results(store, day, day)
+    after = backtest(run, home)
+    pd.testing.assert_frame_equal(after.loc[:day], before.loc[:day], check_exact=True)
+    assert (after["margin"] != before["margin"]).tail(100).all()
+
+
+def test_a_tournament_forecast_is_frozen_on_selection_sunday(store, run, home):
+    before = backtest(run, home, "--tournament", "--model", "stack")
+    rewrite_results(store, "2025-03-17")
+    pd.testing.assert_frame_equal(backtest(run, home, "--tournament", "--model", "stack"), before, check_exact=True)
+    assert len(before) == 63
+
+
+@pytest.mark.parametrize("day", ["2025-01-15", "2025-03-16", "2025-03-22"])
+def test_nothing_in_a_dictionary_depends_on_a_later_result(store, run, home, day):
+    run("backtest", "--seasons", 2025, "--model", "default", "--save")
+    run("publish", "--as-of", day)
+    before = published_path(home, "mbb").read_bytes()
+    rewrite_results(store, datetime.date.fromisoformat(day) + datetime.timedelta(days=1))
+    run("publish", "--as-of", day)
+    assert published_path(home, "mbb").read_bytes() == before
+    rewrite_results(store, "2025-01-12", day)
+    run("publish", "--as-of", day)
+    assert published_path(home, "mbb").read_bytes() != before

@@ -1,0 +1,73 @@
+import datetime
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from tests.made_up_espn import ID_SHIFT, add_days
+from tests.made_up_releases import made_up_season, write_releases, write_season
+from tipoff.data.tables import GAMES, PLAYER_BOXES
+from tipoff.evaluate.ledger import with_entries
+from tipoff.forecast.files import published_path, read_dictionary
+from tipoff.scraper.releases import SCHEDULE
+from tipoff.scraper.sources import stall_warning
+
+DAY = datetime.date(2026, 2, 2)
+ONE_DAY = datetime.timedelta(1)
+
+
+def test_daily_updates_keep_a_ledger_survive_a_failure_and_roll_into_the_next_season(run, mirror, home, store):
+    def update(*options, code=0):
+        return run(
+            "update", "--league", "mbb", "--mirror", mirror, "--seasons", "2024-2027", *options, code=code
+        ).output
+
+    def published():
+        return read_dictionary(published_path(home, "mbb"))
+
+    for day in (DAY - ONE_DAY, DAY):
+        write_releases(mirror, seasons=range(2024, 2027), teams=16, through=day)
+        assert f"2026 forecast as of {day}: 16 teams" in update()
+    games = store.read(GAMES)
+    graded = with_entries(store, games[games["played"] & games["date"].eq(str(DAY))])
+    assert graded["as_of"].dt.date.tolist() == [DAY - ONE_DAY] * 2
+
+    before = published()
+    next(mirror.rglob("team_box_2026.parquet")).write_bytes(b"cut")
+    output = update("--league", "wbb", code=1)
+    assert "team_box_2026.parquet" in output and "failed for mbb and wbb" in output
+    assert published() == before
+
+    # Team 16 leaves, and team 17 joins.
+    write_season(mirror, "mbb", 2026, made_up_season(teams=16))
+    schedule = made_up_season(season=2027, teams=16, through=datetime.date(2026, 10, 1))[SCHEDULE]
+    write_season(mirror, "mbb", 2027, {SCHEDULE: schedule.replace({"home_id": {16: 17}, "away_id": {16: 17}})})
+    update()
+    assert published().season == 2027
+    assert {team.id for team in published().teams} == {*range(1, 16), 17}
+    assert min(game.date for game in published().games) == datetime.date(2026, 11, 5)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
+def test_a_killed_run_leaves_no_lock_and_fetches_no_finished_game_twice(files, replay, scrape_espn, home, store):
+    first, second = add_days(replay, files, DAY)["game_id"] + ID_SHIFT
+    replay.fail(f"event={second}", "timeout", times=1)
+    command = ["--home", home, "scrape", "--source", "espn", "--mirror", replay.url, "--dates", DAY, "--delay", 0]
+    with subprocess.Popen([sys.executable, "-m", "tipoff", *map(str, command)]) as process:
+        while replay.faults and process.poll() is None:
+            replay.closing.wait(0.01)
+        process.kill()
+    assert process.returncode == -signal.SIGKILL
+    scrape_espn(DAY)
+    assert len(store.read(PLAYER_BOXES)) == 32
+    assert len(replay.asked(f"event={first}")) == 1
+
+
+def test_a_source_that_has_stalled_is_noticed_and_a_finished_season_is_not(scrape, files, store):
+    scrape({SCHEDULE: made_up_season(teams=16, through=DAY)[SCHEDULE]})
+    assert stall_warning(store, DAY + 2 * ONE_DAY) is None
+    assert "last result is from 2026-02-02, 6 days ago" in stall_warning(store, DAY + 6 * ONE_DAY)
+    scrape({SCHEDULE: files[SCHEDULE]})
+    assert stall_warning(store, datetime.date(2026, 11, 1)) is None
+    assert "stalled" in stall_warning(store, datetime.date(2026, 11, 20))

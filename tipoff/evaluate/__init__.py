@@ -1,0 +1,1 @@
+"""Forecasts against what happened: backtests, grading, simulated bets and the ledger."""

@@ -1,0 +1,146 @@
+"""Forecasts against results: accuracy, calibration, rivals on the same games, and bets against the line."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtrit
+
+from tipoff import odds
+from tipoff.evaluate.betting import KELLY_FRACTION, THRESHOLD, simulate
+from tipoff.forecast.markets import spread_chances, total_chances
+from tipoff.forecast.matchup import win_chance
+from tipoff.forecast.record import LINE, Accuracy, Betting, Comparison, Decile, Estimate, Measure, Slice, Summary
+from tipoff.leagues import League
+
+FORECAST = ["margin", "total", "margin_sd", "total_sd", "p_home"]
+MARKET = ["home_spread", "market_total", "home_moneyline", "away_moneyline"]
+SUREST = 1e-6  # a rival's 0% would make its log loss infinite
+
+
+def with_lines(games: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame:
+    """Add the MARKET columns from rows of the LINES table."""
+    return games.merge(lines.rename(columns={"total": "market_total"})[["game_id", *MARKET]], "left", "game_id")
+
+
+def summarise(
+    league: League,
+    games: pd.DataFrame,
+    rivals: pd.DataFrame | None = None,
+    threshold: float = THRESHOLD,
+    kelly_fraction: float = KELLY_FRACTION,
+) -> Summary:
+    """`games` are played ones with the FORECAST and MARKET columns. `rivals` has game_id, source, margin and p_home."""
+    games = (
+        games.set_index("game_id").astype({"home_score": float, "away_score": float}).sort_values("date", kind="stable")
+    )
+    games["scope"] = np.where(games["postseason"], "Postseason" if league.college else "Playoffs", "Regular season")
+    ours = losses(games, games)
+    comparisons = []
+    for source, measure, forecasts in opponents(games, rivals):
+        theirs = losses(forecasts, games.loc[forecasts.index])
+        for scope, rows in [("All games", games.loc[forecasts.index]), *scopes(games.loc[forecasts.index])]:
+            seasons = sorted(rows["season"].unique().tolist())
+            comparisons.append(compare(source, scope, seasons, measure, ours.loc[rows.index], theirs.loc[rows.index]))
+    return Summary(
+        first_day=games["date"].iloc[0].date(),
+        last_day=games["date"].iloc[-1].date(),
+        overall=accuracy(ours),
+        seasons=[Slice(str(season), accuracy(rows)) for season, rows in ours.groupby(games["season"])],
+        scopes=[Slice(scope, accuracy(ours.loc[rows.index])) for scope, rows in scopes(games)],
+        calibration=calibration(games),
+        comparisons=comparisons,
+        betting=bets(games, threshold, kelly_fraction),
+        threshold=threshold,
+    )
+
+
+def scopes(games: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
+    parts = [(str(scope), rows) for scope, rows in games.groupby("scope")][::-1]
+    return parts if len(parts) > 1 else []
+
+
+def losses(forecasts: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:
+    """Each game's share of each measure."""
+    given = forecasts.reindex(columns=["margin", "total", "p_home"])
+    margin = games["home_score"] - games["away_score"]
+    won = margin.gt(0)
+    lean = given["margin"].fillna(given["p_home"] - 0.5)
+    to_winner = given["p_home"].where(won, 1 - given["p_home"])
+    return pd.DataFrame(
+        {
+            "mae": (given["margin"] - margin).abs(),
+            "winners": (np.sign(lean) * np.sign(margin) + 1) / 2,
+            "brier": (1 - to_winner) ** 2,
+            "log_loss": -np.log(to_winner.clip(lower=SUREST)),
+            "total_mae": (given["total"] - games["home_score"] - games["away_score"]).abs(),
+        }
+    )
+
+
+def accuracy(losses: pd.DataFrame) -> Accuracy:
+    means = {**losses.mean(skipna=False), "rmse": np.sqrt((losses["mae"] ** 2).mean(skipna=False))}
+    return Accuracy(games=len(losses), **{name: float(mean) for name, mean in means.items() if not np.isnan(mean)})
+
+
+def compare(
+    source: str, scope: str, seasons: list[int], measure: Measure, ours: pd.DataFrame, theirs: pd.DataFrame
+) -> Comparison:
+    gaps = ours[measure] - theirs[measure]
+    mean, count = float(gaps.mean()), len(gaps)
+    spread = gaps.std() if count > 1 else abs(mean)
+    reach = float(stdtrit(max(count - 1, 1), 0.975) * spread / np.sqrt(count))
+    return Comparison(
+        source=source,
+        scope=scope,
+        seasons=seasons,
+        measure=measure,
+        ours=accuracy(ours.where(theirs.notna())),
+        theirs=accuracy(theirs),
+        gap=Estimate(mean, mean - reach, mean + reach),
+    )
+
+
+def opponents(games: pd.DataFrame, rivals: pd.DataFrame | None) -> Iterator[tuple[str, Measure, pd.DataFrame]]:
+    """Each other forecaster, the measure that judges it, and its forecasts for the games that it covers."""
+    prices = [odds.decimal_from_american(games[side]) for side in ("home_moneyline", "away_moneyline")]
+    line = pd.DataFrame({"margin": -games["home_spread"], "p_home": odds.fair_chances(*prices)[0]})
+    sources = [(LINE, line)]
+    if rivals is not None:
+        covered = rivals[rivals["game_id"].isin(games.index)].set_index("game_id")
+        sources += [(str(source), rows[["margin", "p_home"]]) for source, rows in covered.groupby("source")]
+    for source, forecasts in sources:
+        margins, chances = forecasts.dropna(subset="margin"), forecasts.dropna(subset="p_home")
+        if not margins.empty:
+            # A margin with no win chance beside it is given Tipoff's own spread of errors.
+            implied = margins["margin"].combine(games.loc[margins.index, "margin_sd"], win_chance)
+            yield source, "mae", margins.fillna({"p_home": implied})
+        if not chances.empty:
+            yield source, "brier", chances[["p_home"]]
+        if source == LINE and not (totals := games["market_total"].dropna()).empty:
+            yield source, "total_mae", totals.to_frame("total")
+
+
+def calibration(games: pd.DataFrame) -> list[Decile]:
+    rows = games.assign(won=games["home_score"] > games["away_score"])
+    deciles = rows.groupby((rows["p_home"] * 10).astype(int).clip(upper=9))
+    return [Decile(len(part), float(part["p_home"].mean()), float(part["won"].mean())) for _, part in deciles]
+
+
+def bets(games: pd.DataFrame, threshold: float, kelly_fraction: float) -> list[Betting]:
+    """Both sides of every line are on offer, spreads and totals at -110."""
+    margin, total = games["home_score"] - games["away_score"], games["home_score"] + games["away_score"]
+    results = []
+    for market, chances_of, columns, beaten_by in [
+        ("Spread", spread_chances, ["margin", "margin_sd", "home_spread"], margin + games["home_spread"]),
+        ("Total", total_chances, ["total", "total_sd", "market_total"], total - games["market_total"]),
+    ]:
+        lined = games[beaten_by.notna()]
+        first, push, second = np.reshape([chances_of(*game) for game in lined[columns].to_numpy().tolist()], (-1, 3)).T
+        result = np.sign(beaten_by.dropna())
+        sides = [lined["date"]] * 2, [first, second], odds.STANDARD_PRICE, [result, -result], push
+        results += simulate(market, *sides, threshold, kelly_fraction)
+    prices = odds.decimal_from_american(games[["home_moneyline", "away_moneyline"]].to_numpy(float).T)
+    chances, result = [games["p_home"], 1 - games["p_home"]], np.sign(margin)
+    days = [games["date"]] * 2
+    return results + simulate("Moneyline", days, chances, prices, [result, -result], 0.0, threshold, kelly_fraction)

@@ -1,1 +1,0 @@
-"""The offline jobs that tie scraping, modelling and publishing together."""

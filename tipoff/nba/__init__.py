@@ -1,0 +1,1 @@
+"""The NBA's extra models, beside the default one."""

@@ -1,0 +1,1 @@
+"""Scores by low-rank matrix completion."""

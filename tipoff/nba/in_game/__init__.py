@@ -1,0 +1,1 @@
+"""In-game win probability: plays as `inputs`, `trees` for the view before tip-off, and a `network` that joins them."""

@@ -1,0 +1,81 @@
+"""Fit the model on everything up to a day, and predict every pair of teams into the dictionary."""
+
+import datetime
+
+import numpy as np
+import pandas as pd
+from msgspec.structs import replace
+
+from tipoff.data.store import Store
+from tipoff.data.tables import GAMES, TEAMS
+from tipoff.errors import TipoffError
+from tipoff.evaluate.ledger import record_forecasts
+from tipoff.forecast.files import published_path, write_published
+from tipoff.forecast.forecast import Forecast
+from tipoff.forecast.format import FORMAT, Dictionary, Venue
+from tipoff.model.history import History
+from tipoff.model.season import read_season
+from tipoff.model.settings import stored_settings
+from tipoff.model.timeline import replay
+from tipoff.publish.field import choose_field
+from tipoff.publish.games import upcoming_games
+from tipoff.publish.pairs import every_pair, fitted, home_total
+from tipoff.publish.record import track_record
+from tipoff.publish.teams import team_profiles
+
+SUMMER = pd.Timedelta(days=30)  # after a season's last game, the next one's forecast takes over
+
+
+def day_and_season(store: Store, as_of: datetime.date | None) -> tuple[datetime.date, int]:
+    games = store.read(GAMES)
+    played = games[games["played"]]
+    if played.empty:
+        raise TipoffError(f"The store has no played {store.league} games. Run: tipoff scrape --league {store.league}")
+    day = pd.Timestamp(as_of) if as_of else played["date"].max()
+    if day < played["date"].min():
+        raise TipoffError(f"The first stored {store.league} game is on {played['date'].min().date()}, after {as_of}.")
+    season = int(played.loc[played["date"] <= day, "season"].max())
+    coming = games[games["season"] == games.loc[games["season"] > season, "season"].min()]
+    finished = day > games.loc[games["season"] == season, "date"].max() + SUMMER
+    if len(coming) and (finished or not as_of):
+        season = int(coming["season"].iloc[0])
+    if day > games["date"].max() + SUMMER:
+        raise TipoffError(
+            f"The stored {store.league} schedule ends on {games['date'].max().date()}, long before {as_of}. "
+            "Scrape the newer games, or leave out --as-of."
+        )
+    return day.date(), season
+
+
+def publish(store: Store, as_of: datetime.date | None = None, refit_days: int = 0) -> Dictionary:
+    """Write the league's dictionary under the store's home, and enter its upcoming games in the ledger."""
+    with store.locked():
+        as_of, year = day_and_season(store, as_of)
+        season = read_season(store, year, as_of)
+        if len(season.teams) < 2:
+            raise TipoffError(f"The stored {year} schedule names too few {season.league.name} teams to forecast.")
+        settings = stored_settings(store)
+        earlier = History(store, settings).before(year)
+        timeline = replay(season, earlier[-1].closing if earlier else {}, settings)
+        model = fitted(store, earlier, timeline, as_of, refit_days)
+        teams = team_profiles(timeline, model, store.read(TEAMS, [year]))
+        dictionary = Dictionary(
+            format=FORMAT,
+            league=store.league,
+            season=year,
+            as_of=as_of,
+            teams=teams,
+            pairs=every_pair(timeline, model),
+            total_sd=round(float(model.constants["total_sd"]), 1),
+            venue=Venue(
+                home_edge=round(float(np.mean([team.home_edge for team in teams])), 2),
+                home_total=home_total(timeline, model),
+            ),
+            games=upcoming_games(store, timeline, model, as_of),
+            field=None,
+            record=track_record(store, as_of, year),
+        )
+        dictionary = replace(dictionary, field=choose_field(store, Forecast(dictionary)))
+        record_forecasts(store, Forecast(dictionary))
+        write_published(published_path(store.home, store.league), dictionary)
+        return dictionary

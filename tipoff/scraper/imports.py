@@ -1,0 +1,95 @@
+"""Add the files that a user brings, each by what it holds."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from tipoff.bracket import field_file
+from tipoff.data.merge import add_lines
+from tipoff.data.report import Report, spans
+from tipoff.data.store import Store
+from tipoff.errors import TipoffError
+from tipoff.forecast.files import forecast_path, read_dictionary
+from tipoff.leagues import find_league
+from tipoff.scraper import espn, lines_file
+from tipoff.scraper.documents import documents_in, files_in, is_page, is_sheet, unpacking
+from tipoff.scraper.import_field import import_field, import_kaggle_fields
+from tipoff.scraper.import_page import PageFacts, import_page
+from tipoff.scraper.scrape_espn import store_events
+from tipoff.sheets import read_sheet
+
+
+def import_paths(store: Store, paths: Sequence[Path], facts: PageFacts, report: Report) -> None:
+    """Store everything or, if any file is refused, nothing. Games go in before the lines and fields that name them."""
+    kaggle = [path for path in paths if is_kaggle_folder(path)]
+    files = [file for path in paths if path not in kaggle for file in files_in(path)]
+    events, pages, sheets = [], [], []
+    for done, file in enumerate(files):
+        report.progress(file.name, done, len(files))
+        with unpacking(file):
+            if is_sheet(file):
+                sheets.append(file)
+                continue
+            for name, body in documents_in(file):
+                if is_page(body):
+                    pages.append((name, body))
+                else:
+                    events += read_espn(store, name, body, report)
+    if len(pages) > 1 and (facts.home_team or facts.away_team):
+        raise TipoffError("--home-team and --away-team describe one game, so import one page with them.")
+    with store.transaction():
+        store_events(store, events, report)
+        for name, body in pages:
+            import_page(store, name, body, facts, report)
+        for folder in kaggle:
+            import_kaggle(store, folder, report)
+        for sheet in sheets:
+            import_sheet(store, sheet, facts.season, report)
+
+
+def is_kaggle_folder(path: Path) -> bool:
+    return path.is_dir() and any(path.glob("[MW]Teams.csv"))
+
+
+def read_espn(store: Store, name: str, body: bytes, report: Report) -> list[espn.Event]:
+    league, reply = find_league(store.league), espn.parse_reply(name, body)
+    if "sports" in reply:
+        report.notes.append(f"{name} lists teams, not games. It is not used: that list omits real members.")
+        return []
+    if "header" in reply or "boxscore" in reply:
+        return [espn.read_summary(name, reply, league)]
+    events = espn.read_scoreboard(name, reply, league)
+    if espn.featured_only(reply, league):
+        report.warnings.append(f"{name} was saved without groups=50, so it holds only that day's featured games.")
+    return events
+
+
+def import_kaggle(store: Store, folder: Path, report: Report) -> None:
+    fields = import_kaggle_fields(store, folder)
+    report.notes.append(f"Stored the tournament fields of {spans(fields.seasons) or 'no season'}.")
+    if fields.skipped:
+        report.notes.append(
+            f"Skipped {spans(fields.skipped)}: those seasons are not stored, and some teams are unknown."
+        )
+
+
+def import_sheet(store: Store, path: Path, season: int | None, report: Report) -> None:
+    sheet = read_sheet(path, lines_file.KEYS | lines_file.VALUES | field_file.COLUMNS, required=())
+    if sheet.has("region") or sheet.has("seed"):
+        if not any(map(sheet.has, lines_file.VALUES)):
+            season = season or current_season(store)
+            field = import_field(store, path, season)
+            report.notes.append(f"Stored the {season} field of {len(field.entrants)} teams. Publish again to use it.")
+            return
+    elif not any(map(sheet.has, [*lines_file.KEYS, *lines_file.VALUES])):
+        raise TipoffError(
+            f"{path} is not a file that Tipoff can import: ESPN's JSON, an HTML box score, betting lines "
+            "(game_id, home_spread, total) or a field (region, seed, team)."
+        )
+    found = lines_file.read_lines(path, store)
+    report.added["betting lines"] += add_lines(store, found.lines)
+    report.notes += [f"{path} gave lines for {len(found.lines):,} games.", *found.notes]
+
+
+def current_season(store: Store) -> int:
+    field_file.require_college(store.league)
+    return max(store.seasons(), default=0) or read_dictionary(forecast_path(store.home, store.league)).season
