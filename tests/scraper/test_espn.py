@@ -11,7 +11,6 @@ from tipoff.data.plays import PLAYS
 from tipoff.data.store import Store
 from tipoff.data.tables import GAMES, LINES, ORIGINS, PLAYER_BOXES, TEAM_BOXES, TEAMS
 from tipoff.scraper import download
-from tipoff.scraper import scrape_espn as job
 
 DAY = datetime.date(2026, 2, 2)
 
@@ -105,7 +104,7 @@ def test_every_recording_is_read_right(league, shared_data, run, home):
 
 def test_a_run_resumes_from_the_store_and_looks_ahead(scrape, replay, scrape_espn, store, monkeypatch):
     scrape(made_up_season(teams=16, through=day(-2)))
-    monkeypatch.setattr(job, "eastern_today", lambda: day(1))
+    monkeypatch.setenv("TIPOFF_TODAY", str(day(1)))
     add_days(replay, made_up_season(teams=16, through=DAY), *map(day, range(-2, 5)))
     scrape_espn()
     assert [request.path.split("dates=")[1][:8] for request in replay.asked("scoreboard")] == [

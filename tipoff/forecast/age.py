@@ -2,12 +2,14 @@
 
 import datetime
 
+from tipoff import clock
+
 STALE_DAYS = 3
 
 
 def age(as_of: datetime.date) -> str | None:
     """The age in words, or None while the forecast is fresh."""
-    days = (datetime.date.today() - as_of).days
+    days = (clock.today() - as_of).days
     if days <= STALE_DAYS:
         return None
     return f"{days} days" if days < 60 else f"{days // 30} months" if days < 730 else f"{days // 365} years"

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any
-from zoneinfo import ZoneInfo
 
 import pandas as pd
 from pandera.errors import SchemaErrors
 
+from tipoff import clock
 from tipoff.data.checks import LARGEST_ID
 from tipoff.errors import TipoffError
 from tipoff.leagues import LEAGUES, League
@@ -18,7 +18,6 @@ from tipoff.scraper.espn_box import Box, read_box
 from tipoff.scraper.plays import plays_from_summary
 
 ESPN_URL = "https://site.api.espn.com/apis/site/v2/sports/basketball"
-EASTERN = ZoneInfo("America/New_York")
 DIVISION_ONE, TOURNAMENT_GROUP = 50, 100
 TOURNAMENT_MONTHS = (3, 4)
 OUTSIDE_DIVISION_ONE = {"51", "52"}
@@ -128,7 +127,7 @@ def schedule_row(event: Json, game: Json, venue: Json | None, headline: str | No
         "game_id": int(event["id"]),
         "season": int(event["season"]["year"]),
         "season_type": int(event["season"]["type"]),
-        "game_date": datetime.fromisoformat(game["date"]).astimezone(EASTERN).date(),
+        "game_date": datetime.fromisoformat(game["date"]).astimezone(clock.EASTERN).date(),
         "neutral_site": bool(game.get("neutralSite")),
         "status_type_name": status,
         "status_period": int(game["status"].get("period") or len(sides["home"].get("linescores", []))),

@@ -1,9 +1,10 @@
 """Collect ESPN's games day by day. Each day is stored as it ends, so a run that stops loses nothing."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 
 import pandas as pd
 
+from tipoff import clock
 from tipoff.data.games import RELEASES, with_origins
 from tipoff.data.merge import merge
 from tipoff.data.report import Report
@@ -37,16 +38,12 @@ def scrape_espn(
     with store.locked():
         resuming = days is None
         if days is None:
-            days = playing_days(league, resume_day(store), (today or eastern_today()) + timedelta(DAYS_AHEAD))
+            days = playing_days(league, resume_day(store), (today or clock.today()) + timedelta(DAYS_AHEAD))
         for done, day in enumerate(days):
             report.progress(f"{league.code} {day}", done, len(days))
             if scrape_day(store, source, day, report) and resuming:
                 store.write_note("espn", {"through": day.isoformat()})
     return report
-
-
-def eastern_today() -> date:
-    return datetime.now(espn.EASTERN).date()
 
 
 def playing_days(league: League, first: date, last: date) -> list[date]:
@@ -55,7 +52,7 @@ def playing_days(league: League, first: date, last: date) -> list[date]:
 
 def season_days(league: League, seasons: range) -> list[date]:
     first, last = (date(year, SEASON_TURNS_IN_MONTH, 1) for year in (seasons[0] - 1, seasons[-1]))
-    return playing_days(league, first, min(last, eastern_today() + timedelta(DAYS_AHEAD)))
+    return playing_days(league, first, min(last, clock.today() + timedelta(DAYS_AHEAD)))
 
 
 def resume_day(store: Store) -> date:

@@ -3,8 +3,8 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from datetime import date
 
+from tipoff import clock
 from tipoff.data.checks import SetAside, sound_player_boxes, sound_team_boxes
 from tipoff.data.games import RELEASES
 from tipoff.data.merge import Offer, merge
@@ -30,7 +30,7 @@ def scrape_releases(
     """Store every changed season or, if any file is refused, none."""
     league, source, report = find_league(store.league), Source(mirror or releases.RELEASES_URL), report or Report()
     # The clock only bounds the search: the source decides which season is the latest.
-    wanted = seasons or range(DEFAULT_FIRST_SEASON, date.today().year + 2)
+    wanted = seasons or range(DEFAULT_FIRST_SEASON, clock.today().year + 2)
     lacking: dict[str, list[int]] = defaultdict(list)
     unchanged = []
     with store.transaction():

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 import pandas as pd
 
+from tipoff import clock
 from tipoff.data.games import ESPN, RELEASES
 from tipoff.data.report import Report
 from tipoff.data.store import Store
@@ -12,7 +13,7 @@ from tipoff.data.tables import GAMES
 from tipoff.errors import TipoffError
 from tipoff.leagues import find_league, selection_sunday
 from tipoff.scraper.schedule import season_of
-from tipoff.scraper.scrape_espn import SECONDS_APART, eastern_today, scrape_espn, season_days
+from tipoff.scraper.scrape_espn import SECONDS_APART, scrape_espn, season_days
 from tipoff.scraper.scrape_releases import scrape_releases
 
 OVERDUE_DAYS = 2  # a daily file holds a game by the second morning after it
@@ -42,7 +43,7 @@ class Scrape:
 
 def stall_warning(store: Store, today: date | None = None) -> str | None:
     """Results are missing if scheduled games are overdue, or if none has come for too long in mid-season."""
-    today = today or eastern_today()
+    today = today or clock.today()
     games = store.read(GAMES, store.seasons()[-2:])
     if not games["played"].any():
         return None
