@@ -41,7 +41,7 @@ def kaggle_job(folder: Path, count: int):
 
 
 def record_jobs(folder: Path, seasons: int):
-    """Reading lines for, and summarising a saved backtest of, that many made-up seasons of 300 teams."""
+    """Reading lines for, and summarizing a saved backtest of, that many made-up seasons of 300 teams."""
     mirror = write_releases(folder / "mirror", seasons=range(2027 - seasons, 2027), teams=TEAMS)
     command("--home", folder, "scrape", "--mirror", mirror)()
     store, path = Store(folder, "mbb"), folder / "lines.csv"

@@ -18,7 +18,7 @@ from benchmarks.timing import SHARED_DATA, Bench, command
 from tests.made_up_releases import write_releases
 from tipoff.data.store import Store
 from tipoff.evaluate.backtest import run_backtest
-from tipoff.evaluate.grading import summarise
+from tipoff.evaluate.grading import summarize
 from tipoff.forecast.record import Summary
 from tipoff.leagues import LEAGUES
 from tipoff.model import features
@@ -61,7 +61,7 @@ def show(title: str, summary: Summary) -> None:
 
 def accuracy(home: Path) -> None:
     for league in ("mbb", "wbb"):
-        store, summary = Store(home, league), partial(summarise, LEAGUES[league])
+        store, summary = Store(home, league), partial(summarize, LEAGUES[league])
         men = league == "mbb"
         lines, against = SHARED_DATA / "lines/mbb_lines.csv", [SHARED_DATA / "reference/mbb_margins.csv"]
         decade, _ = run_backtest(store, DECADE, lines=lines if men else None, against=against if men else [])
@@ -76,7 +76,7 @@ def accuracy(home: Path) -> None:
     with_lines, without = (error(walk_forward(Store(home, "mbb"), [2026], name)) for name in ("default", "teams-only"))
     print(f"\nmbb 2026: {with_lines:.4f} with player lines, {without:.4f} without, gain {without - with_lines:.4f}")
     nba, _ = run_backtest(Store(home, "nba"), REPORTED["nba"], lines=SHARED_DATA / "lines/nba_lines.csv")
-    show("nba 2022-2024", summarise(LEAGUES["nba"], nba.games))
+    show("nba 2022-2024", summarize(LEAGUES["nba"], nba.games))
 
 
 def shortfalls(history: History, year: int) -> pd.DataFrame:

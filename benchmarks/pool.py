@@ -21,7 +21,7 @@ from benchmarks.timing import Bench, command
 from tests.made_up import publish_into
 from tests.made_up_fields import made_up_forecast
 from tipoff.app.factory import create_app
-from tipoff.bracket.fill import fill_favourites
+from tipoff.bracket.fill import fill_favorites
 from tipoff.bracket.link import decode, encode
 from tipoff.bracket.odds import simulate
 from tipoff.bracket.picks import Picks, no_picks
@@ -81,7 +81,7 @@ def by_seed(tree: Tree) -> Integers:
     """The better seed in every game, and the forecast's favourite between equals."""
     chances = np.sign(tree.seeds - tree.seeds[:, None]) + tree.forecast_chances
     seeded = replace(tree, forecast_chances=np.clip(chances, 0.01, 0.99))
-    return np.array(fill_favourites(seeded, no_picks(tree)).slots)
+    return np.array(fill_favorites(seeded, no_picks(tree)).slots)
 
 
 def quality(folder: Path) -> None:
@@ -90,7 +90,7 @@ def quality(folder: Path) -> None:
         forecast = sunday(folder, "mbb", season)
         for size in SIZES:
             tree, pool, ours = asked(forecast, size)
-            brackets = np.array([ours, fill_favourites(tree, no_picks(tree)).slots, by_seed(tree)])
+            brackets = np.array([ours, fill_favorites(tree, no_picks(tree)).slots, by_seed(tree)])
             if size in COMPARED_SIZES:
                 brackets = np.vstack([brackets, *(best_of_100(tree, pool, random) for _ in range(REPEATS))])
             chances = judged(pool, brackets, random)
@@ -132,7 +132,7 @@ def real(folder: Path) -> None:
         happened = simulate(finished(forecast), 1, random)
         for size in (10, 100, 1000):
             tree, pool, ours = asked(forecast, size)
-            brackets = np.array([ours, fill_favourites(tree, no_picks(tree)).slots])
+            brackets = np.array([ours, fill_favorites(tree, no_picks(tree)).slots])
             earned = 10 * pool.contest.earnings(*happened)[:, 0]
             public = pool.contest.table(draw_rivals(pool.shares, 100_000, random)) @ earned
             row = [f"{season}", f"{size:,}", tree.slot_name(ours[-1]), tree.teams[happened[0][0, -1]].name]

@@ -43,8 +43,8 @@ def test_fair_chances_sum_to_one_and_share_one_power(prices):
 
 def test_the_long_shot_bears_most_of_the_margin():
     assert odds.overround(1.05, 11) == pytest.approx(1 / 1.05 + 1 / 11 - 1)
-    favourite, long_shot = odds.fair_chances(1.05, 11)
-    assert long_shot * 11 < favourite * 1.05 < 1
+    favorite, long_shot = odds.fair_chances(1.05, 11)
+    assert long_shot * 11 < favorite * 1.05 < 1
 
 
 @given(st.floats(0.05, 0.85), st.floats(1.2, 10), st.floats(0, 0.1))

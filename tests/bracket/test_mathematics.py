@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.made_up_fields import made_up_field, made_up_forecast
-from tipoff.bracket.fill import fill, fill_at_random, fill_favourites, fill_most_points
+from tipoff.bracket.fill import fill, fill_at_random, fill_favorites, fill_most_points
 from tipoff.bracket.link import LinkError, OtherFieldError, decode, encode
 from tipoff.bracket.odds import round_odds, simulate
 from tipoff.bracket.picks import OPEN, Picks, advance, chances_given, no_picks, winners_by_round, withdraw
@@ -148,7 +148,7 @@ def test_a_result_between_teams_that_have_not_got_that_far_is_left_out():
 
 def test_changing_a_pick_clears_only_what_depended_on_it():
     tree = build_tree(made_up_forecast(64))
-    chalk = fill_favourites(tree, no_picks(tree))
+    chalk = fill_favorites(tree, no_picks(tree))
     assert winners_by_round(tree, chalk)[-1] == [1]
     upset = advance(tree, chalk, 1, 0)
     changed = {game: slot for game, slot in enumerate(upset.slots) if slot != chalk.slots[game]}
@@ -210,7 +210,7 @@ def test_a_link_holds_when_the_same_field_lists_its_regions_in_another_order():
 
 
 def test_a_link_for_another_field_or_cut_short_is_refused():
-    code = encode(TREES[0], fill_favourites(TREES[0], no_picks(TREES[0])))
+    code = encode(TREES[0], fill_favorites(TREES[0], no_picks(TREES[0])))
     for other in (made_up_forecast(68), made_up_forecast(76, "wbb")):
         with pytest.raises(OtherFieldError, match="another field"):
             decode(build_tree(other), code)

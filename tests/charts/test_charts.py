@@ -25,14 +25,14 @@ def test_contrast_is_wcag_contrast():
 
 
 @given(st.binary(min_size=3, max_size=3))
-def test_any_team_colour_is_readable_in_both_themes_and_on_its_chip(colour):
-    chip, text, light, dark = re.findall(r"#(\w+)", team_rules([colour.hex()]))
+def test_any_team_color_is_readable_in_both_themes_and_on_its_chip(color):
+    chip, text, light, dark = re.findall(r"#(\w+)", team_rules([color.hex()]))
     assert min(contrast(chip, text * 2), contrast(light, LIGHT_PAGE), contrast(dark, DARK_PAGE)) >= 4.5
 
 
-def test_the_second_team_changes_colour_only_when_the_two_look_alike():
+def test_the_second_team_changes_color_only_when_the_two_look_alike():
     assert rival_tones("003087", "c8102e") == ("c003087", "cc8102e")
-    assert rival_tones("003087", "00274c") == ("c003087", "grey")
+    assert rival_tones("003087", "00274c") == ("c003087", "gray")
 
 
 @given(st.lists(st.tuples(values, values), max_size=20))

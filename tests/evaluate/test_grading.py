@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from tipoff.evaluate.betting import simulate
-from tipoff.evaluate.grading import MARKET, summarise
+from tipoff.evaluate.grading import MARKET, summarize
 from tipoff.leagues import LEAGUES
 
 # The home team wins by 10, then loses by 4, then wins by 3 in the playoffs.
@@ -29,7 +29,7 @@ DAYS = np.datetime64("2025-01-01") + np.arange(400)
 
 
 def test_the_measures_are_those_worked_by_hand():
-    summary = summarise(LEAGUES["nba"], GAMES)
+    summary = summarize(LEAGUES["nba"], GAMES)
     overall = summary.overall
     assert (overall.mae, overall.rmse, overall.winners) == pytest.approx((3, math.sqrt(15), 2 / 3))
     assert overall.brier == pytest.approx((0.2**2 + 0.6**2 + 0.35**2) / 3)
@@ -42,7 +42,7 @@ def test_the_measures_are_those_worked_by_hand():
 
 def test_a_rival_is_compared_on_its_own_games_only():
     rivals = pd.DataFrame({"game_id": [1, 2, 9], "source": "Elo", "margin": [9.0, 1.0, 0.0], "p_home": math.nan})
-    [comparison] = summarise(LEAGUES["nba"], GAMES, rivals).comparisons
+    [comparison] = summarize(LEAGUES["nba"], GAMES, rivals).comparisons
     assert (comparison.source, comparison.ours.games, comparison.scores) == ("Elo", 2, (4.5, 3))
     # Gaps of 2 and 1: a standard error of 0.5, and Student's t of 12.706.
     assert (comparison.gap.value, comparison.gap.high) == pytest.approx((1.5, 1.5 + 6.353), abs=0.001)
@@ -52,7 +52,7 @@ def test_a_rival_is_compared_on_its_own_games_only():
 def test_bets_take_the_side_that_the_forecast_likes_and_are_settled_on_the_result():
     lines = {"home_spread": [-1.0, -9.0, 3.0], "market_total": [210.0, 200.0, 190.0]}
     prices = {"home_moneyline": [-150.0, -110.0, math.nan], "away_moneyline": [130.0, -110.0, math.nan]}
-    summary = summarise(LEAGUES["nba"], GAMES.assign(**lines, **prices))
+    summary = summarize(LEAGUES["nba"], GAMES.assign(**lines, **prices))
     flat = {result.market: result for result in summary.betting if result.staking == "flat"}
     assert {market: (result.bets, result.wins, result.pushes) for market, result in flat.items()} == {
         "Spread": (3, 3, 0), "Total": (2, 1, 1), "Moneyline": (2, 1, 0),

@@ -23,7 +23,7 @@ def test_swapping_the_teams_mirrors_everything_exactly(teams, site, spread):
     a, b = teams[:2]
     one = FORECAST.matchup(a, b, site, without=[100 * a])
     other = FORECAST.matchup(b, a, {"a": "b", "b": "a"}.get(site, site), without=[100 * a])
-    assert (one.margin, one.total, one.p_a, one.favourite) == (-other.margin, other.total, other.p_b, other.favourite)
+    assert (one.margin, one.total, one.p_a, one.favorite) == (-other.margin, other.total, other.p_b, other.favorite)
     assert (one.scores, one.moneylines) == (other.scores[::-1], other.moneylines[::-1])
     assert one.cover(spread) == other.cover(-spread)[::-1]
     assert one.parts == {part: -points for part, points in other.parts.items()}
@@ -31,7 +31,7 @@ def test_swapping_the_teams_mirrors_everything_exactly(teams, site, spread):
 
 
 @given(MARGINS, st.floats(125, 260))
-def test_the_predicted_score_is_whole_and_the_favourite_wins_it(margin, total):
+def test_the_predicted_score_is_whole_and_the_favorite_wins_it(margin, total):
     a, b = game(margin, total).scores
     assert a > b if margin >= 0 else a < b
     assert abs(a - b - margin) <= 1 and abs(a + b - total) <= 1

@@ -152,6 +152,6 @@ def test_players_who_share_a_name_are_told_apart_by_the_suggestions(players):
     assert [players.resolve(name)[1].id for name in refusal.value.suggestions] == [100, 200]
 
 
-def test_a_misspelt_player_is_suggested_and_not_assumed(players):
+def test_a_misspelled_player_is_suggested_and_not_assumed(players):
     with pytest.raises(UnknownNameError, match="Did you mean Cayden Oak"):
         players.resolve("Kayden Oak")

@@ -1,4 +1,4 @@
-"""Static files, served from memory at addresses that change with their content, and each league's team colours."""
+"""Static files, served from memory at addresses that change with their content, and each league's team colors."""
 
 import mimetypes
 import zlib
@@ -39,13 +39,13 @@ def static_url(name: str) -> str:
 
 
 @per_forecast
-def team_colours(forecast: Forecast) -> bytes:
+def team_colors(forecast: Forecast) -> bytes:
     return team_rules(team.color for team in forecast.teams).encode()
 
 
 @per_forecast
-def colour_link(forecast: Forecast) -> Markup:
-    address = f"/{forecast.league.code}/colours.css?v={version(team_colours(forecast))}"
+def color_link(forecast: Forecast) -> Markup:
+    address = f"/{forecast.league.code}/colours.css?v={version(team_colors(forecast))}"
     return Markup('<link rel="stylesheet" href="{}">').format(address)
 
 
@@ -64,5 +64,5 @@ def static(name: str) -> Response:
 
 
 @page(blueprint, "/<league:league>/colours.css")
-def colours(forecast: Forecast) -> Response:
-    return send(team_colours(forecast), "text/css")
+def colors(forecast: Forecast) -> Response:
+    return send(team_colors(forecast), "text/css")

@@ -41,7 +41,7 @@ class Overview(Struct):
 
 @api(blueprint, "/<league:league>/overview")
 def overview(forecast: Forecast) -> Overview:
-    """What the front page shows: the title favourites, the best teams and the next games."""
+    """What the front page shows: the title favorites, the best teams and the next games."""
     field, backtest = forecast.dictionary.field, forecast.dictionary.record.backtest
     contenders = [
         Contender(place.region, place.seed, place.odds, team_id, forecast.team(team_id).name)

@@ -131,8 +131,8 @@ def games_api(forecast: Forecast, query: GamesQuery) -> Games:
 @page(blueprint, "/<league:league>/games")
 def games_page(forecast: Forecast, query: GamesQuery) -> str:
     games = games_on(forecast, query.date)
-    centre = query.date or forecast.as_of
-    earlier, later = [day for day in games.days if day <= centre], [day for day in games.days if day > centre]
+    center = query.date or forecast.as_of
+    earlier, later = [day for day in games.days if day <= center], [day for day in games.days if day > center]
     return render(
         "games.html",
         forecast=forecast,

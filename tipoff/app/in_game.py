@@ -28,11 +28,11 @@ def load(path: Path) -> Published:
 
 
 @per_forecast
-def game_cards(published: Published, colours: tuple[tuple[int, str], ...]) -> dict[int, str]:
-    """Teams wear the forecast's colours, since those are the ones that the page has styles for."""
-    cards, colour = {}, dict(colours)
+def game_cards(published: Published, colors: tuple[tuple[int, str], ...]) -> dict[int, str]:
+    """Teams wear the forecast's colors, since those are the ones that the page has styles for."""
+    cards, color = {}, dict(colors)
     for game in published.charts.games:
-        home, away = (replace(side, color=colour.get(side.id, "")) for side in (game.home, game.away))
+        home, away = (replace(side, color=color.get(side.id, "")) for side in (game.home, game.away))
         tones = rival_tones(home, away) if home.color and away.color else ("accent", "second")
         chart = chance_chart(game, tones, height=200)
         cards[game.id] = fragment("live_game.html").card(replace(game, home=home, away=away), chart)

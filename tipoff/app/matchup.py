@@ -43,7 +43,7 @@ class MatchupQuery(Struct, gc=False):
     ] = None
     spread: Annotated[
         Annotated[float, Meta(ge=-WIDEST_SPREAD, le=WIDEST_SPREAD)] | None,
-        Meta(description="A bookmaker's spread for team a, negative when it is favoured."),
+        Meta(description="A bookmaker's spread for team a, negative when it is favored."),
     ] = None
     total: Annotated[
         Annotated[float, Meta(gt=0, le=HIGHEST_TOTAL)] | None, Meta(description="A bookmaker's over/under.")
@@ -120,7 +120,7 @@ def missing_lines(matchup: Matchup, lines: dict[int, str]) -> Markup | None:
 
 
 def parts_chart(matchup: Matchup, tones: tuple[str, str]) -> Chart:
-    """Each bar points to the team that it favours, and team a stands on the left."""
+    """Each bar points to the team that it favors, and team a stands on the left."""
     a, b = matchup.a.abbreviation, matchup.b.abbreviation
     parts = [(PART_LABELS[key], points) for key, points in matchup.parts.items() if abs(points) >= SMALLEST_PART]
     bars = [Bar(name, -points, tones[points < 0]) for name, points in [*parts, ("Margin", matchup.margin)]]

@@ -81,7 +81,7 @@ class Suggestion(Struct):
     id: int
     name: Annotated[str, Meta(description="Fits this team alone.")]
     abbreviation: str
-    tone: Annotated[str, Meta(description="The class of the team's colour on this site.")]
+    tone: Annotated[str, Meta(description="The class of the team's color on this site.")]
 
 
 class Suggestions(Struct):

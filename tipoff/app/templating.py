@@ -11,7 +11,7 @@ from jinja2 import StrictUndefined
 from markupsafe import Markup
 
 from tipoff import formatting
-from tipoff.app.assets import colour_link, static_url
+from tipoff.app.assets import color_link, static_url
 from tipoff.charts.colors import team_tone
 from tipoff.forecast.age import age
 from tipoff.forecast.missing import status
@@ -63,7 +63,7 @@ def render(template: str, **context: Any) -> str:
         "as_of": as_of,
         "twin": f"/api/v1{path}?{query}" if query else f"/api/v1{path}",
         "common_links": common_links(),
-        "colour_link": colour_link(forecast) if forecast else "",
+        "color_link": color_link(forecast) if forecast else "",
         "masthead": masthead(place, rest.partition("/")[0]),
         "dateline": dateline(as_of, age(as_of), league.code if league else place) if as_of else "",
     }
@@ -82,7 +82,7 @@ def install(app: Flask) -> None:
     environment.undefined = StrictUndefined
     environment.trim_blocks = environment.lstrip_blocks = True
     environment.globals.update(
-        static=static_url, script=script, colour_link_of=colour_link, LEAGUES=LEAGUES, SECTIONS=SECTIONS
+        static=static_url, script=script, color_link_of=color_link, LEAGUES=LEAGUES, SECTIONS=SECTIONS
     )
     environment.filters.update(
         percent=formatting.percent,

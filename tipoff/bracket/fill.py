@@ -14,11 +14,11 @@ Method = Literal["favourites", "points", "random"]
 def fill(tree: Tree, picks: Picks, method: Method, scoring: Scoring, seed: int | None = None) -> Picks:
     if method == "random":
         return fill_at_random(tree, picks, np.random.default_rng(seed))
-    return fill_favourites(tree, picks) if method == "favourites" else fill_most_points(tree, picks, scoring)
+    return fill_favorites(tree, picks) if method == "favourites" else fill_most_points(tree, picks, scoring)
 
 
-def fill_favourites(tree: Tree, picks: Picks) -> Picks:
-    """In each open game, the team that the forecast favours against the opponent this bracket gives it."""
+def fill_favorites(tree: Tree, picks: Picks) -> Picks:
+    """In each open game, the team that the forecast favors against the opponent this bracket gives it."""
     return _game_by_game(tree, picks, np.full(len(tree.slot_teams) + len(tree.games), 0.5))
 
 
@@ -51,7 +51,7 @@ def fill_most_points(tree: Tree, picks: Picks, scoring: Scoring) -> Picks:
             slots[feeder] = slots[game.number]
     for number in tree.played:
         slots[number] = picks.slots[number]
-    return Picks(tuple(slots), fill_favourites(tree, picks).opening)
+    return Picks(tuple(slots), fill_favorites(tree, picks).opening)
 
 
 def _game_by_game(tree: Tree, picks: Picks, thresholds: Floats) -> Picks:

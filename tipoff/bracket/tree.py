@@ -205,7 +205,7 @@ def _full_strength(forecast: Forecast) -> Tree:
 
 
 def _fill_chances(tree: Tree, pairs: Collection[tuple[int, int]]) -> None:
-    # `tree.matchup` spelt out, since this loop is nearly all the time that the odds take.
+    # `tree.matchup` spelled out, since this loop is nearly all the time that the odds take.
     matchup, teams, floors, absences = tree.forecast.matchup_without, tree.teams, tree.floors, tree.absences
     chances = np.array([matchup(teams[a], teams[b], floors.get((a, b), "neutral"), absences).p_a for a, b in pairs])
     firsts, seconds = np.fromiter(chain.from_iterable(pairs), int).reshape(-1, 2).T

@@ -52,7 +52,7 @@ def backtest_command(
     from tipoff.data.store import Store
     from tipoff.evaluate.backtest import run_backtest, save_backtest, write_forecasts
     from tipoff.evaluate.betting import KELLY_FRACTION, THRESHOLD
-    from tipoff.evaluate.grading import summarise
+    from tipoff.evaluate.grading import summarize
     from tipoff.home import replacing
     from tipoff.leagues import find_league
 
@@ -66,7 +66,7 @@ def backtest_command(
     store = Store(home, league)
     backtest, notes = run_backtest(store, seasons, model, tournament, lines, against)
     threshold = THRESHOLD if threshold is None else threshold
-    summary = summarise(find_league(league), backtest.games, backtest.rivals, threshold, kelly or KELLY_FRACTION)
+    summary = summarize(find_league(league), backtest.games, backtest.rivals, threshold, kelly or KELLY_FRACTION)
     title = f"{find_league(league).name}{', tournament' * tournament}, {model} model"
     click.echo(msgspec.json.encode(summary) if as_json else report(title, summary, kelly or KELLY_FRACTION))
 

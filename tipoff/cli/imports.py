@@ -28,7 +28,7 @@ def import_command(home: Path, paths: tuple[Path, ...], league: str, **facts: An
     """Add your own files to the store. Importing twice changes nothing.
 
     \b
-    Each PATH is recognised by what it holds:
+    Each PATH is recognized by what it holds:
       ESPN scoreboards and summaries as JSON, singly or in a tar archive
       a saved HTML box-score page
       betting lines as CSV, by game_id or by date, home and away

@@ -132,7 +132,7 @@ def game_text(game: "LiveGame") -> str:
     from tipoff.formatting import day, percent
 
     def standing(p_home: float) -> str:
-        side, chance = game.favourite(p_home)
+        side, chance = game.favorite(p_home)
         return f"{side.abbreviation} {percent(chance)}"
 
     spread = "" if game.home_spread is None else f" (spread: {game.home.abbreviation} {game.home_spread:+g})"

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 )
 @without_option
 @click.option("--date", type=Day(), help="Forecast their scheduled game that day, with its floor, rest and travel.")
-@click.option("--spread", type=float, help="A bookmaker's spread for TEAM_A, negative when it is favoured.")
+@click.option("--spread", type=float, help="A bookmaker's spread for TEAM_A, negative when it is favored.")
 @click.option("--total", type=float, help="A bookmaker's total.")
 @click.option("--price", metavar="ODDS", help="The price of the spread and the total.  [default: -110]")
 @click.option("--moneyline-a", metavar="ODDS", help="The price of TEAM_A to win: -150, 1.67 or 4/6.")
@@ -76,7 +76,7 @@ def predict_command(
 
 def headline(matchup: "Matchup") -> str:
     floor = {"neutral": "on a neutral floor", "a": f"at {matchup.a.name}", "b": f"at {matchup.b.name}"}[matchup.site]
-    verdict = click.style(f"{matchup.favourite.name} by {abs(matchup.margin):.1f}", bold=True)
+    verdict = click.style(f"{matchup.favorite.name} by {abs(matchup.margin):.1f}", bold=True)
     return f"{verdict} {floor}, total {matchup.total:.1f}"
 
 

@@ -1,6 +1,6 @@
-"""Team colours, for sources that give none."""
+"""Team colors, for sources that give none."""
 
-GREY = "6b7280"
+GRAY = "6b7280"
 NBA = {
     1: "c8102e", 2: "007a33", 3: "0c2340", 4: "ce1141", 5: "860038", 6: "00538c", 7: "0e2240", 8: "1d42ba",
     9: "1d428a", 10: "ce1141", 11: "fdbb30", 12: "12173f", 13: "552583", 14: "98002e", 15: "00471b", 16: "236192",
@@ -10,4 +10,4 @@ NBA = {
 
 
 def usual_color(league: str, team_id: int) -> str:
-    return NBA.get(team_id, GREY) if league == "nba" else GREY
+    return NBA.get(team_id, GRAY) if league == "nba" else GRAY

@@ -16,7 +16,7 @@ from tipoff.data.tables import GAMES, ORIGINS
 RELEASES, ESPN, PAGE = "releases", "espn", "page"
 TRUST = {RELEASES: 3, ESPN: 2, PAGE: 1}  # between two accounts of a finished game
 NO_ORIGIN = {"source": RELEASES, "espn_box": "", "espn_line": False}
-# Ways to recognise a game between the same two teams, the surest first: what must agree, and by how many days it moved.
+# Ways to recognize a game between the same two teams, the surest first: what must agree, and by how many days it moved.
 CLUES = [
     (["date"], 0),
     (["source_id"], 0),

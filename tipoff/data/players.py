@@ -15,7 +15,7 @@ def name_of(text: str) -> Name:
     return tuple(word for word in words_of(text) if word not in SUFFIXES)
 
 
-def spelt_alike(one: Name, other: Name) -> bool:
+def spelled_alike(one: Name, other: Name) -> bool:
     return bool(one) and "".join(one) == "".join(other)
 
 
@@ -60,7 +60,7 @@ def link_players(lines: pd.DataFrame, known: pd.DataFrame, last_season: pd.DataF
 def pair_up(strangers: Roster, free: Roster, current: set[int]) -> dict[int, int]:
     """Each stranger's player, where they fit each other and no one else."""
     pairs: dict[int, int] = {}
-    for alike, candidates in [(spelt_alike, current), (spelt_alike, set(free)), (called_alike, current)]:
+    for alike, candidates in [(spelled_alike, current), (spelled_alike, set(free)), (called_alike, current)]:
         open_players = (candidates & set(free)) - set(pairs.values())
         fits = [
             (row, player)

@@ -43,7 +43,7 @@ class Table:
 
 
 def table(name: str, key: list[str], columns: dict[str, str]) -> Table:
-    """A table from its columns' types. Floats and capitalised integers may be missing; nothing else may."""
+    """A table from its columns' types. Floats and capitalized integers may be missing; nothing else may."""
     checked = {column: pa.Column(kind, nullable=kind.startswith(("float", "Int"))) for column, kind in columns.items()}
     return Table(name, key, pa.DataFrameSchema(checked, unique=key, strict=True, coerce=True, name=name))
 
@@ -113,7 +113,7 @@ LINES = table(
     {
         "game_id": "int64",
         "season": "int16",
-        "home_spread": "float64",  # negative when the home team is favoured
+        "home_spread": "float64",  # negative when the home team is favored
         "total": "float64",
         "home_moneyline": "float64",
         "away_moneyline": "float64",

@@ -23,7 +23,7 @@ def with_lines(games: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame:
     return games.merge(lines.rename(columns={"total": "market_total"})[["game_id", *MARKET]], "left", "game_id")
 
 
-def summarise(
+def summarize(
     league: League,
     games: pd.DataFrame,
     rivals: pd.DataFrame | None = None,

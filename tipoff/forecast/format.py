@@ -64,7 +64,7 @@ class Venue(Struct, frozen=True, kw_only=True):
 
 
 class Line(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """A betting line. The spread is negative when the home team is favoured."""
+    """A betting line. The spread is negative when the home team is favored."""
 
     home_spread: float | None = None
     total: float | None = None

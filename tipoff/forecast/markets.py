@@ -19,7 +19,7 @@ Side = Literal["a", "b", "over", "under"]
 class Offer(Struct, frozen=True, kw_only=True):
     """A bookmaker's lines. Prices may be American, decimal or fractional odds."""
 
-    spread: float | None = None  # team a's: negative when it is favoured
+    spread: float | None = None  # team a's: negative when it is favored
     total: float | None = None
     price: str | float | None = None  # of each side of the spread and the total; -110 if not given
     moneyline_a: str | float | None = None

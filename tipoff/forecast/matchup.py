@@ -88,7 +88,7 @@ class Matchup:
         return win_chance(-self.margin, self.margin_sd)
 
     @property
-    def favourite(self) -> Team:
+    def favorite(self) -> Team:
         """The likelier winner. A dead heat goes to the better rank, whichever way round the teams are given."""
         if self.margin:
             return self.a if self.margin > 0 else self.b
@@ -96,10 +96,10 @@ class Matchup:
 
     @property
     def scores(self) -> tuple[int, int]:
-        """Whole-number scores for `a` and `b`, which the favourite wins."""
+        """Whole-number scores for `a` and `b`, which the favorite wins."""
         gap = round(abs(self.margin)) or 1
         winner = round((self.total + gap) / 2)
-        return (winner, winner - gap) if self.favourite is self.a else (winner - gap, winner)
+        return (winner, winner - gap) if self.favorite is self.a else (winner - gap, winner)
 
     @property
     def score_a(self) -> int:
@@ -129,7 +129,7 @@ class Matchup:
         return {**named, "other": self.margin - sum(named.values())}
 
     def cover(self, spread: float) -> tuple[float, float, float]:
-        """The chances that `a` covers its spread (negative when favoured), of a push, and that `b` covers."""
+        """The chances that `a` covers its spread (negative when favored), of a push, and that `b` covers."""
         return spread_chances(self.margin, self.margin_sd, spread)
 
     def over(self, total: float) -> tuple[float, float, float]:

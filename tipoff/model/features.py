@@ -1,7 +1,7 @@
 """The inputs of the margin and total models, in named groups of columns.
 
 On a neutral floor every margin term changes sign when the sides are swapped: the listed home team there is usually the
-favourite, and a model must not learn that.
+favorite, and a model must not learn that.
 """
 
 import numpy as np

@@ -17,7 +17,7 @@ def default_storage(home: Path) -> str:
 def run_study(
     name: str, objective: Callable[[optuna.Trial], float], trials: int, storage: str, start: dict | None = None
 ) -> optuna.Study:
-    """Add `trials` trials to the named study, minimising. A new study tries `start` first."""
+    """Add `trials` trials to the named study, minimizing. A new study tries `start` first."""
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     try:
         study = optuna.create_study(study_name=name, storage=storage, load_if_exists=True)

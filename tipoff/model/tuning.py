@@ -35,7 +35,7 @@ class Tuned:
 
 
 def tune_model(store: Store, seasons: Sequence[int], trials: int, storage: str) -> Tuned:
-    """Minimise the walk-forward margin error. Tournament games are too few to tune on, and are left out."""
+    """Minimize the walk-forward margin error. Tournament games are too few to tune on, and are left out."""
     defaults = SETTINGS[store.league]
 
     def error(changes: dict[str, float]) -> float:

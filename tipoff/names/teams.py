@@ -26,9 +26,9 @@ SUGGESTIONS = 5
 NAME, ALIAS, SHORT_NAME, ABBREVIATION, MASCOT = range(5)  # kinds of spelling, surest first
 LIKENESS_TO_SUGGEST = 62  # out of 100
 LETTERS_FOR_ONE_TYPO, LETTERS_FOR_TWO_TYPOS = 5, 9
-MOST_MISSPELT_WORDS = 2
+MOST_MISSPELLED_WORDS = 2
 RULE_WORDS = frozenset([*STANDARD, *SHORT_FORMS, *FILLER])
-SPELT_OUT = ("university", "state", "saint", "northern", "southern", "eastern", "western")
+SPELLED_OUT = ("university", "state", "saint", "northern", "southern", "eastern", "western")
 
 
 class Named(Protocol):
@@ -109,15 +109,15 @@ class TeamNames:
         if (team_id := id_in(name)) is not None:
             return {team_id} if team_id in self._teams else set()
         words = school_words(name)
-        if (fits := self._spelt(words)) is not None or not typos:
+        if (fits := self._spelled(words)) is not None or not typos:
             return fits or set()
-        mendings = {tuple(mended): fits for mended in self._mendings(words) if (fits := self._spelt(mended))}
+        mendings = {tuple(mended): fits for mended in self._mendings(words) if (fits := self._spelled(mended))}
         # A slip seldom falls on a first letter, and another school's name often does: Taylor, Baylor.
         if not any([word[0] for word in mended] == [word[0] for word in words] for mended in mendings):
             return set()
         return set().union(*mendings.values())
 
-    def _spelt(self, words: list[str]) -> set[int] | None:
+    def _spelled(self, words: list[str]) -> set[int] | None:
         """The teams with this spelling: none for a known outsider, and None for a spelling that is not known."""
         literal, by_key = self._index
         text = " ".join(words)
@@ -171,9 +171,9 @@ class TeamNames:
         return frozenset().union(*names, *(words for group in alias_groups().values() for words in group), RULE_WORDS)
 
     def _mendings(self, words: list[str]) -> Iterator[list[str]]:
-        misspelt = {word for word in words if word not in self._vocabulary}
-        if 0 < len(misspelt) <= MOST_MISSPELT_WORDS:
-            choices = [self._near(word, len(words) == 1) if word in misspelt else [word] for word in words]
+        misspelled = {word for word in words if word not in self._vocabulary}
+        if 0 < len(misspelled) <= MOST_MISSPELLED_WORDS:
+            choices = [self._near(word, len(words) == 1) if word in misspelled else [word] for word in words]
             yield from map(list, islice(product(*choices), 100))
 
     def _near(self, word: str, alone: bool) -> list[str]:
@@ -196,7 +196,7 @@ class TeamNames:
     def _long_words(self) -> list[str]:
         """What a typo may be mended to. Abbreviations are a letter away from too much."""
         words = {word for rank, words, _ in self._spellings if rank in (NAME, ALIAS, MASCOT) for word in words}
-        return sorted(word for word in words.union(SPELT_OUT) if len(word) > 2)
+        return sorted(word for word in words.union(SPELLED_OUT) if len(word) > 2)
 
     @cached_property
     def _searchable(self) -> list[tuple[str, int, int]]:

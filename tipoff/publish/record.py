@@ -8,7 +8,7 @@ import pandas as pd
 from tipoff.data.store import Store
 from tipoff.data.tables import LINES, TEAMS
 from tipoff.evaluate.backtest import played_games, saved_backtest
-from tipoff.evaluate.grading import summarise, with_lines
+from tipoff.evaluate.grading import summarize, with_lines
 from tipoff.evaluate.ledger import with_entries
 from tipoff.forecast.files import bundled_path, read_published
 from tipoff.forecast.record import Graded, Record, Summary
@@ -27,7 +27,7 @@ def track_record(store: Store, as_of: date, season: int | None = None) -> Record
     games = with_lines(games, store.read(LINES))
     graded = games.dropna(subset="as_of")
     return Record(
-        live=None if graded.empty else summarise(find_league(store.league), graded),
+        live=None if graded.empty else summarize(find_league(store.league), graded),
         recent=[] if games.empty else recent_games(store, games, season or int(games["season"].max())),
         backtest=backtest_summary(store, False, as_of),
         tournament=backtest_summary(store, True, as_of),
@@ -48,7 +48,7 @@ def recent_games(store: Store, games: pd.DataFrame, season: int) -> list[Graded]
 def backtest_summary(store: Store, tournament: bool, as_of: date) -> Summary | None:
     """The user's saved backtest, else the one that came with Tipoff, provided that it had ended by `as_of`."""
     if saved := saved_backtest(store, tournament, as_of):
-        return summarise(find_league(store.league), saved.games, saved.rivals)
+        return summarize(find_league(store.league), saved.games, saved.rivals)
     if not (bundled := bundled_path(store.league)).exists():
         return None
     record = read_published(bundled, WithRecord).record

@@ -182,5 +182,5 @@ def check_sign(lines: pd.DataFrame, games: pd.DataFrame, path: Path) -> None:
     if len(agreement) >= GAMES_TO_CHECK_SIGN and agreement.sum() > 2 * math.sqrt(len(agreement)):
         raise TipoffError(
             f"The spreads in {path} have the wrong sign: its underdogs won {agreement.gt(0).mean():.0%} of the games. "
-            "A spread is negative when the home team is favoured."
+            "A spread is negative when the home team is favored."
         )

@@ -44,7 +44,7 @@ class Network(msgspec.Struct, frozen=True, kw_only=True):
 
     def forecast(self, matches: pd.DataFrame, features: pd.DataFrame) -> pd.DataFrame:
         """`matches` with the CHANCES columns."""
-        values = standardised(features.loc[matches.index, self.features], np.array(self.centre), np.array(self.scale))
+        values = standardized(features.loc[matches.index, self.features], np.array(self.centre), np.array(self.scale))
         for kernel, bias in zip(self.kernels[:-1], self.biases, strict=False):
             values = np.maximum(values @ np.array(kernel) + bias, 0)
         shift = values @ np.array(self.kernels[-1]) + self.biases[-1]
@@ -52,7 +52,7 @@ class Network(msgspec.Struct, frozen=True, kw_only=True):
         return matches.assign(**dict(zip(CHANCES, chances.T, strict=True)))
 
 
-def standardised(features: pd.DataFrame, centre: np.ndarray, scale: np.ndarray) -> np.ndarray:
+def standardized(features: pd.DataFrame, centre: np.ndarray, scale: np.ndarray) -> np.ndarray:
     return np.nan_to_num((features.to_numpy(float) - centre) * scale).clip(-LARGEST_SCORE, LARGEST_SCORE)
 
 
@@ -83,7 +83,7 @@ def train(
     target = settings.closing_weight * final_chances(matches) + (1 - settings.closing_weight) * happened(matches)
     age = (pd.Timestamp(before) - matches["date"]).dt.days.to_numpy()
     weights = fit(
-        [standardised(features, centre, scale), np.log(market_chances(matches, OPENING))],
+        [standardized(features, centre, scale), np.log(market_chances(matches, OPENING))],
         target,
         0.5 ** (age / settings.half_life_days),
         settings,

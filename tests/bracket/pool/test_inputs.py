@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tests.made_up import publish_into
 from tests.made_up_fields import made_up_forecast
 from tipoff import load
-from tipoff.bracket.fill import fill_favourites
+from tipoff.bracket.fill import fill_favorites
 from tipoff.bracket.link import encode
 from tipoff.bracket.picks import advance, no_picks
 from tipoff.bracket.pool.advice import advise, build_pool
@@ -132,7 +132,7 @@ def test_once_games_are_played_it_picks_the_rest_as_a_second_chance_pool():
 
 def test_a_bracket_with_every_pick_locked_is_only_measured():
     tree = build_tree(SMALL)
-    link = encode(tree, fill_favourites(tree, no_picks(tree)))
+    link = encode(tree, fill_favorites(tree, no_picks(tree)))
     advice = advise(SMALL, PoolRequest(size=7, picks=link))
     assert link in advice.brackets[0].url
     assert advice.together == advice.favourites

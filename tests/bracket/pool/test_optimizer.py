@@ -93,7 +93,7 @@ def test_it_finds_the_best_bracket_of_an_eight_team_field_and_knows_its_chance(s
     assert everything.popularity @ exact == pytest.approx(1 / size)
 
 
-def test_it_maximises_the_expected_payout_when_several_places_pay():
+def test_it_maximizes_the_expected_payout_when_several_places_pay():
     request = PoolRequest(size=12, payouts="50,30,20,10")
     everything = Exhaustive(request)
     exact = everything.payouts(11, [50, 30, 20, 10])

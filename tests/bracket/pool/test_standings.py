@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tests.made_up import publish_into
 from tests.made_up_fields import made_up_forecast
-from tipoff.bracket.fill import fill_favourites
+from tipoff.bracket.fill import fill_favorites
 from tipoff.bracket.link import encode
 from tipoff.bracket.odds import by_slot, round_odds
 from tipoff.bracket.picks import advance, no_picks
@@ -27,7 +27,7 @@ Bo,1;5;2;3,1;2,2
 Cy,8;4;7;6,4;6,4
 Di,1;4;2;3,1;2,1
 """
-CHALK = fill_favourites(TREE, no_picks(TREE))
+CHALK = fill_favorites(TREE, no_picks(TREE))
 CODE = encode(TREE, CHALK)
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from msgspec import Struct
 
-from tipoff.bracket.fill import fill_favourites
+from tipoff.bracket.fill import fill_favorites
 from tipoff.bracket.odds import by_slot, round_odds
 from tipoff.bracket.picks import OPEN, Picks, no_picks, winner, winners_by_round
 from tipoff.bracket.pool.climb import promoted
@@ -65,7 +65,7 @@ def advise(forecast: Forecast, request: PoolRequest, shares_name: str = "The pic
     """The entries with the highest expected prize. The same request always gets the same answer."""
     tree = build_tree(forecast, request.without)
     pool = build_pool(tree, request, shares_name)
-    favourites = slots_of(tree, fill_favourites(tree, no_picks(tree)))
+    favourites = slots_of(tree, fill_favorites(tree, no_picks(tree)))
     entries = search(pool, favourites, np.random.default_rng(SEARCH_SEED))
     leaving = [departures(pool, bracket) for bracket in entries]
     alternatives = [promoted(pool.contest, bracket, moves) for bracket, moves in zip(entries, leaving, strict=True)]

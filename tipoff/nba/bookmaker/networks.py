@@ -27,7 +27,7 @@ class Settings:
     weight_decay: float = 0.1
 
 
-def summarise(keras: Any, network: str, recent: Any, settings: Settings) -> Any:
+def summarize(keras: Any, network: str, recent: Any, settings: Settings) -> Any:
     """One team's last games as a vector: the only part in which the three networks differ."""
     layers, width = keras.layers, settings.width
     if network == "recurrent":
@@ -43,7 +43,7 @@ def build_network(network: str, inputs: Inputs, settings: Settings, seed: int) -
     layers, ops = keras.layers, keras.ops
     recent, context = keras.Input(inputs.recent.shape[1:]), keras.Input(inputs.context.shape[1:])
     # Both teams pass through the same weights.
-    summary = summarise(keras, network, ops.reshape(recent, (-1, *inputs.recent.shape[2:])), settings)
+    summary = summarize(keras, network, ops.reshape(recent, (-1, *inputs.recent.shape[2:])), settings)
     own = ops.concatenate([ops.reshape(summary, (-1, 2, settings.width)), context], axis=-1)
     pair = layers.Dropout(settings.dropout)(ops.concatenate([own, ops.flip(own, 1)], axis=-1))
     hidden = ops.concatenate([pair, layers.Dense(settings.width, activation="swish")(pair)], axis=-1)

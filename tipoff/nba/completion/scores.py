@@ -86,7 +86,7 @@ class Matrices:
         return (self.day < day) * 0.5 ** ((day - self.day).clip(0) / self.memory.half_life)
 
     def centre(self, index: int, weights: np.ndarray) -> np.ndarray:
-        """Rows and columns are centred first, as is usual: a team's level is too well known to be penalised to zero."""
+        """Rows and columns are centred first, as is usual: a team's level is too well known to be penalized to zero."""
         weighted = self.design.T * weights
         normal = (weighted @ self.design + diags_array(self.firmness)).tocsr()
         unexplained = weighted @ (self.values[index] - self.design @ self.priors[index])

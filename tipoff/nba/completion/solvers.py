@@ -1,4 +1,4 @@
-"""Two ways to fill in a matrix from some of its cells. Both minimise
+"""Two ways to fill in a matrix from some of its cells. Both minimize
 
     sum(weights * (values - filled) ** 2) / 2 + penalty * (the sum of filled's singular values)
 

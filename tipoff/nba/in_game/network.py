@@ -18,7 +18,7 @@ FINISH_SECONDS = 15
 WIDEST_LEAD = 40  # points; the curve is not trusted beyond the leads and spreads that it has seen
 WIDEST_SPREAD = 20
 STATE_COLUMNS, CURVE_COLUMNS = 17, 11
-CURVE_STRIDE = 7  # neighbouring plays say much the same, so the curve is fitted to one in seven
+CURVE_STRIDE = 7  # neighboring plays say much the same, so the curve is fitted to one in seven
 
 
 @dataclass(frozen=True)
@@ -38,21 +38,21 @@ def network_inputs(games: Sequences, trees: np.ndarray, market: np.ndarray, side
     has_market = ~np.isnan(market)
     trees = np.where(np.isnan(trees), np.where(has_market, market, HOME_COURT), trees)
     margins = np.stack([trees, np.where(has_market, market, trees)]).clip(-WIDEST_SPREAD, WIDEST_SPREAD)
-    trees, favour = (side * margins / TYPICAL_LEAD).astype("float32")[..., None]
+    trees, favor = (side * margins / TYPICAL_LEAD).astype("float32")[..., None]
     side = side.astype("float32")[:, None]
     lead = side * games.lead.clip(-WIDEST_LEAD, WIDEST_LEAD) / TYPICAL_LEAD
-    # Luck piles up with the square root of time: a lead counts against that, and so does the favourite's due.
+    # Luck piles up with the square root of time: a lead counts against that, and so does the favorite's due.
     root = np.sqrt((games.left + LAST_SHOT_SECONDS) / GAME_SECONDS)
-    due, late = favour * root, [np.exp(-games.left / scale) for scale in CLOCK_SCALES]
+    due, late = favor * root, [np.exp(-games.left / scale) for scale in CLOCK_SCALES]
     curve = [
         lead / root,
         lead,
         lead * root,
         lead * np.abs(lead) / root,
         lead * np.abs(lead),
-        lead * np.abs(favour),
+        lead * np.abs(favor),
         due,
-        due * np.abs(favour),
+        due * np.abs(favor),
         due * np.abs(lead),
         due * root,
         due * has_market[:, None],
@@ -148,7 +148,7 @@ def train(games: Sequences, trees: np.ndarray, market: np.ndarray, won: np.ndarr
 
 
 def predict(model: Any, games: Sequences, trees: np.ndarray, market: np.ndarray) -> np.ndarray:
-    """The home side's chance after every real play, in order. Both sides are asked, so neither is favoured."""
+    """The home side's chance after every real play, in order. Both sides are asked, so neither is favored."""
     twice = np.tile(np.arange(len(trees)), 2)
     inputs = network_inputs(games[twice], trees[twice], market[twice], np.repeat([1, -1], len(trees)))
     home, away = np.split(model.predict_on_batch(inputs).astype(float), 2)

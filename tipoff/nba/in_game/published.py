@@ -72,7 +72,7 @@ class LiveGame(Struct, frozen=True, kw_only=True):
     def gainer(self, swing: Swing) -> Side:
         return self.home if swing.change > 0 else self.away
 
-    def favourite(self, p_home: float) -> tuple[Side, float]:
+    def favorite(self, p_home: float) -> tuple[Side, float]:
         return (self.home, p_home) if p_home >= 0.5 else (self.away, 1 - p_home)
 
     def winners_low(self) -> tuple[Side, float]:

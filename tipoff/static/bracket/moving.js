@@ -45,7 +45,7 @@ board.addEventListener("touchend", ({ changedTouches: [end] }) => {
 // An arrow goes to the nearest line that way, as the eye sees it, so one rule serves both layouts.
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-function centre(line) {
+function center(line) {
   const box = line.getBoundingClientRect();
   return [box.x + box.width / 2, box.y + box.height / 2];
 }
@@ -54,11 +54,11 @@ board.addEventListener("keydown", (event) => {
   const way = ARROWS[event.key];
   if (!way || event.altKey || event.metaKey || !event.target.matches(".line")) return;
   event.preventDefault();
-  const [x, y] = centre(event.target);
+  const [x, y] = center(event.target);
   const ahead = [...board.querySelectorAll(".line")]
     .filter((line) => line.offsetParent)
     .map((line) => {
-      const [dx, dy] = centre(line).map((at, axis) => at - [x, y][axis]);
+      const [dx, dy] = center(line).map((at, axis) => at - [x, y][axis]);
       const [along, aside] = [dx * way[0] + dy * way[1], Math.abs(dx * way[1] + dy * way[0])];
       return { line, along, distance: way[0] ? 4 * along + aside : along + 8 * aside };
     })
