@@ -1,8 +1,11 @@
 """A live server and real Chromium for page tests. tests/conftest.py loads these fixtures."""
 
+import os
 import shutil
+import subprocess
+import sys
 import threading
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 import pytest
 from werkzeug.serving import make_server
@@ -28,12 +31,29 @@ def serve():
         yield lambda app: servers.enter_context(serving(app))
 
 
+def launch_browser(playwright):
+    """Any installed Chromium, Chrome or Edge, else Playwright's own Chromium, which is installed if need be."""
+    from playwright.sync_api import Error
+
+    on_path = [{"executable_path": path} for path in map(shutil.which, ["chromium", "chromium-browser"]) if path]
+    for choice in [*on_path, {"channel": "chrome"}, {"channel": "msedge"}, {}]:
+        with suppress(Error):
+            return playwright.chromium.launch(**choice)
+    try:
+        install = [sys.executable, "-m", "playwright", "install", "chromium"]
+        subprocess.run(install, check=True, capture_output=True, timeout=600)
+        return playwright.chromium.launch()
+    except (subprocess.SubprocessError, Error) as error:
+        reason = f"no Chrome, Chromium or Edge is installed, and installing Chromium failed: {error}"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
 @pytest.fixture(scope="session")
 def chromium():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = launch_browser(playwright)
         yield browser
         browser.close()
 

@@ -27,6 +27,8 @@ def shared_data():
 def home(tmp_path, monkeypatch):
     """An empty home folder, so that no test reads or writes the user's own."""
     monkeypatch.setenv("TIPOFF_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("TIPOFF_MIRROR", str(tmp_path / "mirror"))  # nor reaches the real source
+    monkeypatch.delenv("TIPOFF_TODAY", raising=False)
     return tmp_path / "home"
 
 

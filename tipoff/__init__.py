@@ -10,6 +10,7 @@ from tipoff.errors import TipoffError
 if TYPE_CHECKING:
     from tipoff.forecast.forecast import Forecast
 
+__version__ = "0.2.0"
 __all__ = ["TipoffError", "load"]
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from tipoff import __version__
 from tipoff.errors import TipoffError
 from tipoff.home import find_home
 
@@ -82,7 +83,7 @@ class TipoffGroup(click.Group):
     type=click.Path(file_okay=False, path_type=Path),
     help="Folder for the store and forecasts. Default: TIPOFF_HOME, else your user data folder.",
 )
-@click.version_option(package_name="tipoff")
+@click.version_option(__version__, prog_name="tipoff")
 @click.pass_context
 def main(ctx: click.Context, home: Path | None) -> None:
     """Basketball forecasts from box scores."""
