@@ -1,4 +1,4 @@
-"""What each player has been worth: a record that follows the player across seasons and transfers."""
+"""Each player's career record, which follows the player across seasons and transfers."""
 
 import numpy as np
 import pandas as pd
@@ -7,7 +7,7 @@ from tipoff.model.season import Arrays
 from tipoff.model.settings import Settings
 
 ON_COURT = 5
-# What a box score credits each event with, in points. The model learns how far to trust the sum.
+# Linear weights: the points that each box-score event is credited with. The stack learns how far to trust the sum.
 CREDITS = {
     "points": 1.0,
     "field_goals_attempted": -0.6,
@@ -20,40 +20,37 @@ CREDITS = {
     "blocks": 1.1,
     "turnovers": -1.6,
 }
-# production: box-score credit per 100 possessions, adjusted for the opponents
-# results:    the rating that the team played to, over the player's minutes
-# role:       the share of a game that the coach gives the player
+# production: box-score credit per 100 possessions above the league's, adjusted for the opponents
+# results:    the rating that the team played to in the player's minutes, in points per 100 possessions
+# role:       the share of a game that the coach gives the player, from 0 to 1
 TRAITS = ["production", "results", "role"]
-PRODUCTION, ROLE = TRAITS.index("production"), TRAITS.index("role")
-TIME, GAMES = 2, 3  # a record holds the first two traits summed over time on court, that time in games, and games
+# A record's columns: two traits summed over time on court, that time in whole games, and games appeared in.
+RECORD = ["production", "results", "time", "games"]
 
 
 class Careers:
     def __init__(self, player_ids: np.ndarray, last: Arrays, settings: Settings) -> None:
         self.player_ids, self.settings = player_ids, settings
         self.earlier_ids = last.get("player_ids", np.zeros(0, int))
-        self.earlier = last.get("player_records", np.zeros((0, 4)))
+        self.earlier = last.get("player_records", np.zeros((0, len(RECORD))))
         rows = pd.Index(self.earlier_ids).get_indexer(pd.Index(player_ids))
-        self.records = np.vstack([self.earlier, np.zeros(4)])[rows]
+        self.records = np.vstack([self.earlier, np.zeros(len(RECORD))])[rows]  # a newcomer's row, -1, is the zeros
         self.league = self.earlier.sum(axis=0)
-        # The traits that each player brings into the season, and a 1 for having any.
-        self.brought = np.column_stack([self._traits(self.records), np.ones(len(rows))]) * (rows >= 0)[:, None]
+        # The traits that each player brings into the season, then a 1 for having played before.
+        self.brought = np.column_stack([self.traits(), np.ones(len(rows))]) * (rows >= 0)[:, None]
         self.records *= settings.career_carry
 
     def traits(self) -> np.ndarray:
-        return self._traits(self.records)
-
-    def _traits(self, records: np.ndarray) -> np.ndarray:
-        """Above the league's average, and shrunk by how little of the player has been seen."""
-        time = records[:, TIME, None]
-        average = self.league[:TIME] / (self.league[TIME] or 1)
-        above_average = (records[:, :TIME] - time * average) / (time + self.settings.career_games)
-        return np.column_stack([above_average, records[:, TIME] / (records[:, GAMES] + 1)])
+        """TRAITS by player, regressed to the mean by padding each record with `career_games` of average play."""
+        *sums, time, games = self.records.T
+        *league_sums, league_time, _ = self.league
+        above_average = np.array(sums) - np.outer(league_sums, time) / (league_time or 1)
+        return np.column_stack([*above_average / (time + self.settings.career_games), time / (games + 1)])
 
     def add(
         self, players: np.ndarray, share: np.ndarray, credit: np.ndarray, opponent: np.ndarray, result: np.ndarray
     ) -> None:
-        """Add one day's lines. Those against unrated opponents say nothing that can be adjusted, and are left out."""
+        """Add one day's box scores. Those against unrated opponents cannot be adjusted, and are left out."""
         # Each of the five on court faces a fifth of the opponent's strength.
         added = np.column_stack([credit + share * opponent / ON_COURT, share * result, share, np.ones(len(share))])
         rated = ~np.isnan(opponent)
@@ -61,9 +58,9 @@ class Careers:
         self.league += added[rated].sum(axis=0)
 
     def closing(self) -> Arrays:
-        """What next season starts from. Whoever sat this one out fades, and is forgotten once little is left."""
+        """What next season starts from. Whoever sat this one out fades, and is forgotten with under a game left."""
         sat_out = self.earlier * self.settings.career_carry
-        remembered = ~np.isin(self.earlier_ids, self.player_ids) & (sat_out[:, TIME] > 1)
+        remembered = ~np.isin(self.earlier_ids, self.player_ids) & (sat_out[:, RECORD.index("time")] > 1)
         return {
             "player_ids": np.concatenate([self.player_ids, self.earlier_ids[remembered]]),
             "player_records": np.vstack([self.records, sat_out[remembered]]),

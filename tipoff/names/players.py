@@ -7,18 +7,23 @@ from typing import Generic, Protocol, TypeVar
 from tipoff.errors import UnknownNameError
 from tipoff.names.spelling import MAX_NAME_LENGTH, id_in, one_of, words_of
 
-SUFFIXES = frozenset(["jr", "sr", "ii", "iii", "iv"])
+SUFFIXES = frozenset(["jr", "sr", "ii", "iii", "iv", "v"])
 SUGGESTIONS = 5
 LIKENESS_TO_SUGGEST = 70  # out of 100
+
+
+def name_of(text: str) -> tuple[str, ...]:
+    """The words of a player's name, without "Jr." and the like. A first word is an initial, even if it is V or J.R."""
+    words = words_of(text)
+    return (*words[:1], *(word for word in words[1:] if word not in SUFFIXES))
 
 
 @lru_cache(maxsize=20_000)
 def spellings(name: str, team: str) -> tuple[frozenset[str], ...]:
     """A player's keys, surest first: the whole name, the name without "Jr.", then the surname."""
-    whole = words_of(name)
-    first, *rest = [word for word in whole if word not in SUFFIXES] or [""]
+    first, *rest = name_of(name) or [""]
     surname, school = "".join(rest), "".join(words_of(team))
-    ranks = [["".join(whole)], [first + surname, surname + first], [surname, first[:1] + surname]]
+    ranks = [["".join(words_of(name))], [first + surname, surname + first], [surname, first[:1] + surname]]
     return tuple(frozenset(key + ending for key in keys if key for ending in ("", school)) for keys in ranks)
 
 

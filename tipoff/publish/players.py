@@ -11,14 +11,14 @@ ROTATION_SHARE = 0.15  # of a game, when the player plays
 
 def rotations(timeline: Timeline, model: Forecaster, pace: np.ndarray) -> dict[int, list[Player]]:
     rosters, places = timeline.rosters, timeline.places
-    lines = rosters.lines.assign(rebounds=rosters.lines[["offensive_rebounds", "defensive_rebounds"]].sum(axis=1))
-    by_place = lines.groupby(rosters.line_place)
-    table = by_place[["minutes", "points", "rebounds", "assists"]].mean().astype(float).fillna(0).round(1)
+    boxes = rosters.boxes.assign(rebounds=rosters.boxes[["offensive_rebounds", "defensive_rebounds"]].sum(axis=1))
+    by_stint = boxes.groupby(rosters.box_stint)
+    table = by_stint[["minutes", "points", "rebounds", "assists"]].mean().astype(float).fillna(0).round(1)
     worth, total_worth = model.player_worth(places["worth"], pace[rosters.team])
     table = table.assign(
-        id=by_place["player_id"].last(),
-        name=by_place["name"].last(),
-        games=by_place.size(),
+        id=by_stint["player_id"].last(),
+        name=by_stint["name"].last(),
+        games=by_stint.size(),
         worth=worth.round(2),
         total_worth=total_worth.round(2),
         chance=places["chance"].round(2),
