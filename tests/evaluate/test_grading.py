@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tipoff.evaluate.betting import simulate
+from tipoff.evaluate.betting import settle, worth_taking
 from tipoff.evaluate.grading import MARKET, summarize
+from tipoff.evaluate.measures import mean_interval
 from tipoff.leagues import LEAGUES
 
 # The home team wins by 10, then loses by 4, then wins by 3 in the playoffs.
@@ -61,21 +62,30 @@ def test_bets_take_the_side_that_the_forecast_likes_and_are_settled_on_the_resul
     assert flat["Spread"].verdict == "The edge cannot be told from zero"
 
 
+def even_money(dates, chance, result):
+    return pd.DataFrame({"date": dates, "chance": chance, "push": 0.0, "price": 2.0, "result": result})
+
+
 def test_kelly_stakes_compound_from_day_to_day():
-    flat, kelly = simulate("Test", DAYS[:3], [0.6, 0.6, 0.51], 2.0, [1, -1, 1], kelly_fraction=0.5)
+    bets = worth_taking(even_money(DAYS[:3], [0.6, 0.6, 0.51], [1, -1, 1]))
+    flat, kelly = settle("Test", bets), settle("Test", bets, 0.5)
     assert [level for _, level in flat.bankroll] == [100, 101, 100]
     assert [level for _, level in kelly.bankroll] == [100, 110, 99]
     assert kelly.roi.value == pytest.approx(-1 / 21)
 
 
 def test_one_bad_day_cannot_take_the_whole_bankroll():
-    _, kelly = simulate("Test", [DAYS[0]] * 50, [0.9] * 50, 2.0, -1, kelly_fraction=1)
-    assert kelly.bankroll[-1][1] == 75
+    assert settle("Test", even_money([DAYS[0]] * 50, 0.9, -1), 1).bankroll[-1][1] == 75
 
 
 @pytest.mark.parametrize(("wins_in_ten", "sign"), [(7, 1), (5, 0), (3, -1)])
 def test_the_interval_tells_an_edge_from_luck(wins_in_ten, sign):
     results = np.where(np.arange(400) % 10 < wins_in_ten, 1, -1)
-    roi = simulate("Test", DAYS, 0.6, 2.0, results)[0].roi
+    roi = settle("Test", even_money(DAYS, 0.6, results)).roi
     assert roi.sign == sign
     assert roi.high - roi.low == pytest.approx(2 * 1.96 * results.std() / 20, rel=0.1)
+
+
+def test_repeating_a_groups_values_does_not_narrow_the_interval():
+    once, repeated = mean_interval([1, 2, 6]), mean_interval([1, 2, 6] * 50, groups=[7, 8, 9] * 50)
+    assert (repeated.value, repeated.high) == pytest.approx((once.value, once.high))

@@ -177,7 +177,7 @@ def matchup_page(forecast: Forecast, query: MatchupForm) -> str | tuple[str, int
         right=right,
         missing=missing_lines(matchup, left.missing | right.missing),
         comparison=Markup("".join(map(str.__add__, left.measures, right.measures))),
-        spread_chart=distribution_chart("How likely each margin is", matchup.margin, matchup.margin_sd, names, tones),
+        margin_chart=distribution_chart("How likely each margin is", matchup.margin, matchup.margin_sd, names, tones),
         parts_chart=parts_chart(matchup, tones),
         **({} if query.a and query.b else {"twin": "/api/v1" + address(forecast, query, a=a.id, b=b.id)}),
     )

@@ -12,7 +12,7 @@ from tipoff.app.routes import api, page
 from tipoff.app.templating import fragment, render
 from tipoff.charts import Axis, Chart, Series, calibration_chart, line_chart
 from tipoff.forecast.forecast import Forecast
-from tipoff.forecast.record import MEASURE_LABELS, Summary
+from tipoff.forecast.record import MEASURE_LABELS, Decile, Summary
 
 ONE_DAY = datetime.timedelta(days=1)
 OFF_SEASON = datetime.timedelta(days=60)
@@ -40,18 +40,20 @@ def level_between_seasons(bankroll: Bankroll) -> Bankroll:
     return sorted([*bankroll, *eves], key=lambda point: point[0])
 
 
+def chances_chart(deciles: list[Decile], height: int = 300) -> Chart:
+    bins = [(decile.forecast, decile.happened, decile.games) for decile in deciles]
+    return calibration_chart("Forecast chances against how often they came true", bins, height)
+
+
 def charts(summary: Summary) -> dict[str, Chart]:
-    bins = [(decile.forecast, decile.happened, decile.games) for decile in summary.calibration if decile.games]
-    drawn = {"calibration": calibration_chart("Forecast chances against how often they came true", bins)}
+    drawn = {"calibration": chances_chart(summary.calibration)}
     bankrolls = [
         Series(bets.market.capitalize(), level_between_seasons(bets.bankroll))
         for bets in summary.betting
         if bets.bankroll and bets.staking == "flat"
     ]
     if bankrolls:
-        drawn["bankroll"] = line_chart(
-            "The bankroll over time", bankrolls, y=Axis("Bankroll in units, with flat stakes")
-        )
+        drawn["bankroll"] = line_chart("The bankroll over time", bankrolls, y=Axis("Units, with flat stakes"))
     return drawn
 
 

@@ -5,9 +5,10 @@ from pathlib import Path
 from flask import Blueprint
 
 from tipoff.app.published import current, per_forecast
+from tipoff.app.record import chances_chart
 from tipoff.app.routes import api, page
 from tipoff.app.templating import fragment, render
-from tipoff.charts import Axis, Chart, Series, calibration_chart, line_chart
+from tipoff.charts import Axis, Chart, Series, line_chart
 from tipoff.forecast.record import Betting
 from tipoff.soccer.published import (
     MIN_EDGE,
@@ -42,8 +43,7 @@ def running_profit(rule: str, result: Betting) -> Series:
 
 
 def charts(report: Report) -> dict[str, Chart]:
-    bins = [(decile.forecast, decile.happened, decile.games) for decile in report.calibration]
-    drawn = {"calibration": calibration_chart("Forecast chances against how often they came true", bins, height=240)}
+    drawn = {"calibration": chances_chart(report.calibration, height=240)}
     # Kelly stakes compound, and would flatten the other lines if they shared an axis.
     for staking in ("flat", "kelly"):
         lines = [

@@ -14,14 +14,8 @@ from tipoff.cli.options import INPUT_FILE, OUTPUT_FILE, Seasons, json_option, le
 @click.option("--model", default="default", show_default=True, help="The model to measure, or one of its parts.")
 @click.option("--lines", type=INPUT_FILE, help="Betting lines to compare with and bet against. Default: those stored.")
 @click.option("--against", type=INPUT_FILE, multiple=True, help="Other systems: game_id, source, and margin or p_home.")
-@click.option(
-    "--threshold",
-    type=click.FloatRange(0, 10),
-    help="Bet when the expected profit on a stake of one is above this.  [default: 0.05]",
-)
-@click.option(
-    "--kelly", type=click.FloatRange(0.001, 1), help="The fraction of the full Kelly stake to bet.  [default: 0.25]"
-)
+@click.option("--threshold", type=click.FloatRange(0, 10), help="The expected profit a bet must beat.  [default: 0.05]")
+@click.option("--kelly", type=click.FloatRange(0.001, 1), help="The share of the Kelly stake to bet.  [default: 0.25]")
 @click.option("--out", type=OUTPUT_FILE, help="Write each game's forecast and result as CSV.")
 @click.option("--chart", type=OUTPUT_FILE, help="Write the bankrolls as an SVG chart.")
 @click.option("--save", is_flag=True, help="Keep these seasons for the record page, from the next publish on.")

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from tipoff import odds
-from tipoff.evaluate.betting import KELLY_FRACTION, THRESHOLD, simulate
+from tipoff.evaluate.betting import KELLY_FRACTION, THRESHOLD, settle, worth_taking
+from tipoff.evaluate.measures import calibration, mean_interval
 from tipoff.forecast.markets import spread_chances, total_chances
 from tipoff.forecast.matchup import win_chance
-from tipoff.forecast.record import LINE, Accuracy, Betting, Comparison, Decile, Estimate, Measure, Slice, Summary
+from tipoff.forecast.record import LINE, Accuracy, Betting, Comparison, Measure, Slice, Summary
 from tipoff.leagues import League
 
 FORECAST = ["margin", "total", "margin_sd", "total_sd", "p_home"]
@@ -31,9 +31,7 @@ def summarize(
     kelly_fraction: float = KELLY_FRACTION,
 ) -> Summary:
     """`games` are played ones with the FORECAST and MARKET columns. `rivals` has game_id, source, margin and p_home."""
-    games = (
-        games.set_index("game_id").astype({"home_score": float, "away_score": float}).sort_values("date", kind="stable")
-    )
+    games = games.set_index("game_id").astype({"home_score": float, "away_score": float}).sort_values("date")
     games["scope"] = np.where(games["postseason"], "Postseason" if league.college else "Playoffs", "Regular season")
     ours = losses(games, games)
     comparisons = []
@@ -48,7 +46,7 @@ def summarize(
         overall=accuracy(ours),
         seasons=[Slice(str(season), accuracy(rows)) for season, rows in ours.groupby(games["season"])],
         scopes=[Slice(scope, accuracy(ours.loc[rows.index])) for scope, rows in scopes(games)],
-        calibration=calibration(games),
+        calibration=calibration(games["p_home"], games["home_score"] > games["away_score"]),
         comparisons=comparisons,
         betting=bets(games, threshold, kelly_fraction),
         threshold=threshold,
@@ -86,10 +84,6 @@ def accuracy(losses: pd.DataFrame) -> Accuracy:
 def compare(
     source: str, scope: str, seasons: list[int], measure: Measure, ours: pd.DataFrame, theirs: pd.DataFrame
 ) -> Comparison:
-    gaps = ours[measure] - theirs[measure]
-    mean, count = float(gaps.mean()), len(gaps)
-    spread = gaps.std() if count > 1 else abs(mean)
-    reach = float(stdtrit(max(count - 1, 1), 0.975) * spread / np.sqrt(count))
     return Comparison(
         source=source,
         scope=scope,
@@ -97,7 +91,7 @@ def compare(
         measure=measure,
         ours=accuracy(ours.where(theirs.notna())),
         theirs=accuracy(theirs),
-        gap=Estimate(mean, mean - reach, mean + reach),
+        gap=mean_interval(ours[measure] - theirs[measure]),
     )
 
 
@@ -112,7 +106,7 @@ def opponents(games: pd.DataFrame, rivals: pd.DataFrame | None) -> Iterator[tupl
     for source, forecasts in sources:
         margins, chances = forecasts.dropna(subset="margin"), forecasts.dropna(subset="p_home")
         if not margins.empty:
-            # A margin with no win chance beside it is given Tipoff's own spread of errors.
+            # A margin with no win chance beside it is given Tipoff's own `margin_sd`.
             implied = margins["margin"].combine(games.loc[margins.index, "margin_sd"], win_chance)
             yield source, "mae", margins.fillna({"p_home": implied})
         if not chances.empty:
@@ -121,26 +115,28 @@ def opponents(games: pd.DataFrame, rivals: pd.DataFrame | None) -> Iterator[tupl
             yield source, "total_mae", totals.to_frame("total")
 
 
-def calibration(games: pd.DataFrame) -> list[Decile]:
-    rows = games.assign(won=games["home_score"] > games["away_score"])
-    deciles = rows.groupby((rows["p_home"] * 10).astype(int).clip(upper=9))
-    return [Decile(len(part), float(part["p_home"].mean()), float(part["won"].mean())) for _, part in deciles]
-
-
 def bets(games: pd.DataFrame, threshold: float, kelly_fraction: float) -> list[Betting]:
-    """Both sides of every line are on offer, spreads and totals at -110."""
+    chosen = {market: worth_taking(offered, threshold) for market, offered in bets_on_offer(games)}
+    stakings = None, kelly_fraction
+    return [settle(market, taken, staking) for market, taken in chosen.items() if len(taken) for staking in stakings]
+
+
+def bets_on_offer(games: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Both sides of every line in each market, spreads and totals at -110."""
     margin, total = games["home_score"] - games["away_score"], games["home_score"] + games["away_score"]
-    results = []
     for market, chances_of, columns, beaten_by in [
         ("Spread", spread_chances, ["margin", "margin_sd", "home_spread"], margin + games["home_spread"]),
         ("Total", total_chances, ["total", "total_sd", "market_total"], total - games["market_total"]),
     ]:
         lined = games[beaten_by.notna()]
         first, push, second = np.reshape([chances_of(*game) for game in lined[columns].to_numpy().tolist()], (-1, 3)).T
-        result = np.sign(beaten_by.dropna())
-        sides = [lined["date"]] * 2, [first, second], odds.STANDARD_PRICE, [result, -result], push
-        results += simulate(market, *sides, threshold, kelly_fraction)
-    prices = odds.decimal_from_american(games[["home_moneyline", "away_moneyline"]].to_numpy(float).T)
-    chances, result = [games["p_home"], 1 - games["p_home"]], np.sign(margin)
-    days = [games["date"]] * 2
-    return results + simulate("Moneyline", days, chances, prices, [result, -result], 0.0, threshold, kelly_fraction)
+        side = lined[["date"]].assign(
+            chance=first, push=push, price=odds.STANDARD_PRICE, result=np.sign(beaten_by.dropna())
+        )
+        yield market, pd.concat([side, side.assign(chance=second, result=-side["result"])])
+    home_price, away_price = (odds.decimal_from_american(games[f"{team}_moneyline"]) for team in ("home", "away"))
+    home = games[["date"]].assign(chance=games["p_home"], push=0.0, price=home_price, result=np.sign(margin))
+    yield (
+        "Moneyline",
+        pd.concat([home, home.assign(chance=1 - games["p_home"], price=away_price, result=-home["result"])]),
+    )

@@ -17,21 +17,18 @@ LEDGER = table(
 )
 
 
-def append_once(store: Store, ledger: Table, season: int, rows: pd.DataFrame) -> int:
-    """Add the rows whose key the table does not have yet, and return how many."""
+def append_once(store: Store, ledger: Table, season: int, rows: pd.DataFrame) -> None:
+    """Add the rows whose key the table does not have yet."""
     with store.transaction():
         kept = store.read(ledger, [season])
-        entries = pd.concat([kept, ledger.typed(rows)]).drop_duplicates(ledger.schema.unique)
+        entries = pd.concat([kept, ledger.typed(rows)]).drop_duplicates(ledger.key)
         if len(entries) > len(kept):
             store.write(season, [(ledger, ledger.typed(entries))])
-    return len(entries) - len(kept)
 
 
-def record_forecasts(store: Store, forecast: Forecast) -> int:
-    """Enter a forecast's upcoming games, and return how many entries are new."""
+def record_forecasts(store: Store, forecast: Forecast) -> None:
+    """Enter a forecast's upcoming games."""
     upcoming = [game for game in forecast.dictionary.games if game.date > forecast.as_of]
-    if not upcoming:
-        return 0
     with store.transaction():
         kept = store.read(LEDGER, [forecast.season])
         entered, reached = set(kept["game_id"].tolist()), kept["as_of"].max()
@@ -42,7 +39,7 @@ def record_forecasts(store: Store, forecast: Forecast) -> int:
                 said = forecast.game_matchup(game)
                 numbers = said.margin, said.total, said.margin_sd, said.total_sd, said.p_a
                 rows.append((game.id, pd.Timestamp(forecast.as_of), game.home_id, *numbers))
-        return append_once(store, LEDGER, forecast.season, pd.DataFrame(rows, columns=list(LEDGER.schema.columns)))
+        append_once(store, LEDGER, forecast.season, pd.DataFrame(rows, columns=list(LEDGER.empty())))
 
 
 def with_entries(store: Store, played: pd.DataFrame) -> pd.DataFrame:

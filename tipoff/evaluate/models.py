@@ -10,7 +10,7 @@ from tipoff.leagues import find_league, selection_sunday
 from tipoff.model.walk_forward import beside_results, walk_forward
 from tipoff.nba.completion.scores import SOLVERS, complete_season
 
-# `stack` leaves out the network and `teams-only` the player lines, to show what each adds.
+# `stack` leaves out the network and `teams-only` the players' box scores, to show what each adds.
 MODELS = ["default", "stack", "teams-only", *SOLVERS]
 
 

@@ -13,7 +13,7 @@ HIGHEST_TOTAL = 600
 LONGEST_SHOT = 1 / odds.LONGEST_PRICE
 
 Market = Literal["spread", "total", "moneyline"]
-Side = Literal["a", "b", "over", "under"]
+BetSide = Literal["a", "b", "over", "under"]
 
 
 class Offer(Struct, frozen=True, kw_only=True):
@@ -38,7 +38,7 @@ class Bet(Struct, frozen=True):
     """One side of a line. `chance` and `push` leave the chance of losing."""
 
     market: Market
-    side: Side
+    side: BetSide
     line: float | None
     price: float  # decimal odds
     american: int  # the same price
@@ -48,7 +48,7 @@ class Bet(Struct, frozen=True):
     kelly: float  # the full Kelly share of a bankroll
 
 
-def priced(market: Market, side: Side, line: float | None, chance: float, push: float, price: float) -> Bet:
+def priced(market: Market, side: BetSide, line: float | None, chance: float, push: float, price: float) -> Bet:
     american = round(odds.american_from_decimal(price))
     value, stake = odds.expected_value(chance, price, push), odds.kelly(chance, price, push)
     return Bet(market, side, line, price, american, chance, push, value, stake)

@@ -14,8 +14,8 @@ from tipoff.forecast.players import Player
 
 Site = Literal["neutral", "a", "b"]
 PART_LABELS = {
-    "offence": "Offence",
-    "defence": "Defence",
+    "offence": "Offense",
+    "defence": "Defense",
     "home_court": "Home court",
     "who_is_playing": "Who is playing",
     "rest_and_travel": "Rest and travel",

@@ -44,7 +44,7 @@ class Slice(Struct, frozen=True):
 
 
 class Decile(Struct, frozen=True):
-    """The games whose home team was given a chance in one tenth of the scale."""
+    """The events that were given a chance in one tenth of the scale."""
 
     games: int
     forecast: float
@@ -90,9 +90,8 @@ class Betting(Struct, frozen=True, kw_only=True):
 
     @property
     def verdict(self) -> str:
-        return ("A loss beyond chance", "The edge cannot be told from zero", "A profit beyond chance")[
-            self.roi.sign + 1
-        ]
+        verdicts = "A loss beyond chance", "The edge cannot be told from zero", "A profit beyond chance"
+        return verdicts[self.roi.sign + 1]
 
 
 class Summary(Struct, frozen=True, kw_only=True):

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from tipoff.evaluate.betting import KELLY_FRACTION, return_per_unit, simulate
-from tipoff.forecast.record import Decile, Estimate
+from tipoff.evaluate.betting import KELLY_FRACTION, return_per_unit, settle
+from tipoff.evaluate.measures import calibration, mean_interval
 from tipoff.odds import expected_value
 from tipoff.soccer.matches import CHANCES, CLOSING, OPENING, final_chances, happened, market_chances
 from tipoff.soccer.published import MIN_CHANCE, MIN_EDGE, LogLoss, Report, Strategy
@@ -15,15 +15,14 @@ def grade(forecasts: pd.DataFrame, min_chance: float = MIN_CHANCE, min_edge: flo
     chances, outcome = forecasts[CHANCES].to_numpy(), happened(forecasts)
     rivals = {"tipoff": chances, "opening": market_chances(forecasts, OPENING), "closing": final_chances(forecasts)}
     losses = forecasts.assign(**{name: -np.log((said * outcome).sum(axis=1)) for name, said in rivals.items()})
-    tenths = pd.DataFrame({"said": chances.ravel(), "was": outcome.ravel()}).groupby((chances.ravel() * 10).astype(int))
     return Report(
         first_day=forecasts["date"].min().date(),
         last_day=forecasts["date"].max().date(),
         odds_sources={str(source): count for source, count in forecasts["open_source"].value_counts().items()},
         overall=log_loss("All", losses),
-        gap=mean_by_day(forecasts["date"].to_numpy(), (losses["tipoff"] - losses["opening"]).to_numpy()),
+        gap=mean_interval(losses["tipoff"] - losses["opening"]),
         countries=[log_loss(str(country), rows) for country, rows in losses.groupby("country")],
-        calibration=[Decile(len(rows), float(rows["said"].mean()), float(rows["was"].mean())) for _, rows in tenths],
+        calibration=calibration(chances, outcome),
         strategies=strategies(forecasts, min_chance, min_edge),
     )
 
@@ -34,11 +33,6 @@ def log_loss(label: str, losses: pd.DataFrame) -> LogLoss:
     return LogLoss(
         label=label, matches=len(losses), tipoff=tipoff, opening=opening, closing=closing if closed else None
     )
-
-
-def mean_by_day(dates: np.ndarray, values: np.ndarray, longest_price: float = 2) -> Estimate:
-    """The mean, with the same bootstrap interval as a return on unit stakes."""
-    return return_per_unit(np.unique(dates, return_inverse=True)[1], np.ones(len(values)), values, float(longest_price))
 
 
 def edges(forecasts: pd.DataFrame) -> np.ndarray:
@@ -53,10 +47,9 @@ def strategies(forecasts: pd.DataFrame, min_chance: float, min_edge: float) -> l
     )
     edge = f"edge above {min_edge * 100:g}%"
     return [
-        # Calling each a certainty has `simulate` take it, edge or none. A flat stake ignores the chance.
-        strategy(f"Flat stakes, chance above {min_chance * 100:g}%", likeliest.assign(chance=1.0), "flat"),
-        strategy(f"Flat stakes, {edge}", best_value, "flat"),
-        strategy(f"{KELLY_FRACTION:g} Kelly, {edge}", best_value, "kelly"),
+        strategy(f"Flat stakes, chance above {min_chance * 100:g}%", likeliest),
+        strategy(f"Flat stakes, {edge}", best_value),
+        strategy(f"{KELLY_FRACTION:g} Kelly, {edge}", best_value, KELLY_FRACTION),
     ]
 
 
@@ -71,20 +64,18 @@ def pick(forecasts: pd.DataFrame, merit: np.ndarray, least: float) -> pd.DataFra
         "closing_price": forecasts[CLOSING].to_numpy(),
         "won": happened(forecasts),
     }
-    return pd.DataFrame({"date": forecasts["date"].to_numpy()[rows]} | {k: v[chosen] for k, v in by_outcome.items()})
+    bets = pd.DataFrame({name: values[chosen] for name, values in by_outcome.items()})
+    return bets.assign(date=forecasts["date"].to_numpy()[rows], push=0.0, result=2 * bets["won"] - 1)
 
 
-def strategy(rule: str, bets: pd.DataFrame, staking: str) -> Strategy:
-    results = simulate("Result", bets["date"], bets["chance"], bets["price"], 2 * bets["won"] - 1, threshold=0)
-    result = next((each for each in results if each.staking == staking), None)
+def strategy(rule: str, bets: pd.DataFrame, kelly_fraction: float | None = None) -> Strategy:
+    result = settle("Result", bets, kelly_fraction) if len(bets) else None
     closed = bets.dropna()
     # The closing figures are for unit stakes, so they would only repeat the flat rule's beside Kelly's.
-    if closed.empty or staking != "flat":
+    if closed.empty or kelly_fraction:
         return Strategy(rule=rule, result=result)
     value, at_close = (
-        mean_by_day(
-            closed["date"].to_numpy(), expected_value(closed[won], closed[price]).to_numpy(), closed[price].max()
-        )
+        return_per_unit(closed["date"], expected_value(closed[won], closed[price]), closed[price])
         for won, price in (("closing_chance", "price"), ("won", "closing_price"))
     )
     return Strategy(rule=rule, result=result, closing_value=value, at_close=at_close)

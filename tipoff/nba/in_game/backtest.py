@@ -11,6 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from tipoff.data.store import Store
 from tipoff.errors import TipoffError
 from tipoff.evaluate.grading import losses
+from tipoff.evaluate.measures import mean_interval
 from tipoff.nba.in_game.inputs import seconds_left
 from tipoff.nba.in_game.network import HOME_COURT, LAST_SHOT_SECONDS
 from tipoff.nba.in_game.published import GAME_SECONDS, PERIODS
@@ -72,7 +73,7 @@ def backtest_live(store: Store, model: LiveModel, seasons: Sequence[int], compar
         }
         for name, loss in scored.items():
             # A game's plays share one result, so the game is the unit of chance.
-            gaps = (loss["log_loss"] - scored["hybrid"]["log_loss"]).groupby(played.plays["game_id"]).sum()
+            gap = mean_interval(loss["log_loss"] - scored["hybrid"]["log_loss"], played.plays["game_id"])
             rows.append(
                 {
                     "model": name,
@@ -81,8 +82,8 @@ def backtest_live(store: Store, model: LiveModel, seasons: Sequence[int], compar
                     "log_loss": loss["log_loss"].mean(),
                     **loss["log_loss"].groupby(period, sort=False).mean(),
                     "brier": loss["brier"].mean(),
-                    "gap": gaps.sum() / len(loss),
-                    "gap_error": gaps.std() * np.sqrt(len(gaps)) / len(loss),
+                    "gap": gap.value,
+                    "gap_error": (gap.high - gap.value) / 1.96,
                 }
             )
     return pd.DataFrame(rows)
