@@ -1,16 +1,17 @@
 import pytest
+import requests
 
 from tests.replay_server import FAULTS
 from tipoff.errors import TipoffError
 from tipoff.scraper import download
-from tipoff.scraper.download import Source
+from tipoff.scraper.download import Downloader
 
 
 @pytest.fixture
 def source(replay, mirror):
     mirror.mkdir()
     (mirror / "file").write_bytes(b"whole file")
-    return Source(replay.url)
+    return Downloader(replay.url)
 
 
 @pytest.fixture
@@ -48,11 +49,11 @@ def test_retry_after_is_obeyed_or_left_for_the_next_run(source, replay, waits):
     assert waits == [7]
 
 
-def test_requests_are_spaced_and_say_who_asks(replay, waits):
-    source = Source(replay.url, seconds_apart=600)
+def test_requests_are_spaced_and_keep_the_librarys_own_user_agent(replay, waits):
+    source = Downloader(replay.url, seconds_apart=600)
     assert source.fetch("absent") is source.fetch("absent") is None
     assert waits == [pytest.approx(600, abs=60)]
-    assert replay.requests[0].headers["User-Agent"].startswith("Tipoff/")
+    assert replay.requests[0].headers["User-Agent"] == requests.utils.default_user_agent()
 
 
 def test_a_reply_past_the_limit_is_refused(source, monkeypatch):

@@ -47,7 +47,7 @@ def test_real_players_keep_one_identity_across_sources(shared_data, replay, scra
     assert both["points_x"].eq(both["points_y"]).all()
 
 
-# Game -> its day, status, overtimes and number of player lines.
+# Game -> its day, status, overtimes and number of player boxes.
 RECORDINGS = {
     "mbb": {
         290710041: ("2009-03-12", "final", 6, 18),

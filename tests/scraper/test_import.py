@@ -48,7 +48,7 @@ def last_game(store):
 
 
 def test_a_page_adds_its_game_once_and_knows_its_players(page, run, store, snapshot):
-    assert "1 game, 1 result, 2 team boxes, 4 player lines" in run("import", page()).output
+    assert "1 game, 1 result, 2 team boxes, 4 player boxes" in run("import", page()).output
     assert last_game(store) == [1, 2, 65, 55, False]
     line = store.read(PLAYER_BOXES).query("points == 60").iloc[0]
     assert line[["player_id", "minutes", "defensive_rebounds", "field_goals_attempted"]].tolist() == [100, 39.5, 9, 40]
@@ -60,7 +60,7 @@ def test_a_page_adds_its_game_once_and_knows_its_players(page, run, store, snaps
 def test_a_page_may_leave_its_cells_and_rows_open(page, run, store):
     path = page()
     path.write_text(path.read_text().replace("</td>", "").replace("</tr>", ""))
-    assert "4 player lines" in run("import", path).output
+    assert "4 player boxes" in run("import", path).output
     assert last_game(store) == [1, 2, 65, 55, False]
 
 

@@ -14,7 +14,7 @@ from tipoff.scraper.scrape_releases import scrape_releases
 
 
 def test_a_season_arrives_whole_and_exports_as_csv(scrape, files, run, tmp_path):
-    assert "Added 198 games, 198 results, 396 team boxes, 3,168 player lines." in scrape(files)
+    assert "Added 198 games, 198 results, 396 team boxes, 3,168 player boxes." in scrape(files)
     run("export", "games", "--seasons", 2026, "--out", tmp_path / "games.csv")
     run("export", "players", "--seasons", 2026, "--out", tmp_path / "players.csv")
     games = pd.read_csv(tmp_path / "games.csv", index_col="game_id").loc[files[SCHEDULE]["game_id"]]
@@ -74,8 +74,8 @@ def test_impossible_rows_are_set_aside_and_counted(scrape, files, store):
     files[SCHEDULE] = pd.concat([files[SCHEDULE], files[SCHEDULE][:1].assign(game_date=datetime.date.max)])
     output = scrape(files | {PLAYER_BOX: pd.concat([lines, lines[5:7]])})
     assert "Set aside games without a date in their season: 1." in output
-    assert "Set aside player lines with impossible minutes: 1." in output
-    assert "Set aside player lines listed twice: 2." in output
+    assert "Set aside player boxes with impossible minutes: 1." in output
+    assert "Set aside player boxes listed twice: 2." in output
     assert "Set aside team boxes with impossible counts: 1." in output
     stored = store.read(PLAYER_BOXES)
     assert len(stored) == len(lines) - 2
@@ -185,7 +185,7 @@ def test_the_real_files_traps_are_handled(shared_data, home):
     assert conference_name("wbb", teams.loc["Dayton", "conference_id"]) == ""
     assert (games["played"].sum(), games["tournament"].sum(), games["home_seed"].count()) == (5898, 67, 67)
     report = scrape_releases(women, range(2021, 2022), str(shared_data / "releases"))
-    assert report.aside["player lines with impossible minutes"] == 3
+    assert report.aside["player boxes with impossible minutes"] == 3
     scrape_releases(nba := Store(home, "nba"), range(2016, 2017), str(shared_data / "releases"))
     assert nba.read(PLAYS)["game_id"].nunique() > 1000
     assert nba.read(TEAM_BOXES)["turnovers"].notna().all()

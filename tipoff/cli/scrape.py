@@ -38,7 +38,7 @@ class Days(click.ParamType):
 
 
 def scrape_options(command: Callable[..., None]) -> Callable[..., None]:
-    """The fields of `jobs.sources.Scrape`."""
+    """The fields of `scraper.sources.Scrape`."""
     options = [
         click.option("--seasons", type=Seasons(), help="Such as 2025 or 2016-2025. Default: 2008 to the latest."),
         click.option(
@@ -82,8 +82,8 @@ def reporting(league: str) -> Iterator["Report"]:
     report = Report(lambda step, done, total: bar.update(task, description=step, completed=done, total=total))
     with bar:
         yield report
-    for line in report.lines():
-        click.echo(f"{league}: {line}")
+    for sentence in report.sentences():
+        click.echo(f"{league}: {sentence}")
     for warning in report.warnings:
         click.echo(f"{league}: Warning: {warning}", err=True)
 

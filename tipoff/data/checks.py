@@ -2,6 +2,7 @@
 
 import zlib
 from collections import Counter
+from typing import Any
 
 import pandas as pd
 
@@ -14,6 +15,7 @@ LARGEST_COUNT = 250
 FORFEIT_SCORE = 2
 SCORER_SLIP_POINTS = 10  # one box in 3,000 misses its score, nearly always by a basket
 LONGEST_OVERTIME_MINUTES = 35  # six periods is the record, and minutes are rounded
+CALLED_OFF: dict[str, Any] = {"played": False, "status": "off", "home_score": None, "away_score": None, "overtimes": 0}
 SHOTS = ("field_goals", "threes", "free_throws")
 
 
@@ -42,7 +44,7 @@ def sound_games(games: pd.DataFrame, aside: SetAside) -> pd.DataFrame:
     }
     games = keep_sound(games, faults, aside)
     forfeit = games["played"] & games[["home_score", "away_score"]].max(axis=1).le(FORFEIT_SCORE)
-    games.loc[forfeit, ["played", "status", "home_score", "away_score"]] = [False, "off", None, None]
+    games.loc[forfeit, list(CALLED_OFF)] = list(CALLED_OFF.values())
     # Of two listings of one game, keep the one that got furthest.
     games = games.sort_values("status", key=lambda status: status.map({"final": 0, "scheduled": 1}), kind="stable")
     twice = games["game_id"].duplicated() | meetings(games).duplicated()
@@ -122,17 +124,17 @@ def sound_player_boxes(rows: pd.DataFrame, games: pd.DataFrame, league: League, 
     rows["name"] = rows["name"].fillna("").str.strip()
     rows["player_id"] = player_ids(rows)
     faults = {
-        "player lines of a team that was not in the game": rows["score"].isna(),
-        "player lines with neither id nor name": rows["player_id"].isna(),
-        "player lines with impossible minutes": impossible_minutes(rows, league),
-        "player lines with impossible counts": impossible_counts(rows, [*BOX_COUNTS, "points"]),
+        "player boxes of a team that was not in the game": rows["score"].isna(),
+        "player boxes with neither id nor name": rows["player_id"].isna(),
+        "player boxes with impossible minutes": impossible_minutes(rows, league),
+        "player boxes with impossible counts": impossible_counts(rows, [*BOX_COUNTS, "points"]),
     }
     rows = keep_sound(rows, faults, aside)
     # A player listed for both teams belongs to the one they usually play for.
     appearances = rows.groupby(["player_id", "team_id"])["game_id"].transform("size")
     likeliest_first = rows.loc[appearances.sort_values(ascending=False, kind="stable").index, ["game_id", "player_id"]]
     twice = likeliest_first.duplicated().reindex(rows.index)
-    return PLAYER_BOXES.typed(keep_sound(rows, {"player lines listed twice": twice}, aside))
+    return PLAYER_BOXES.typed(keep_sound(rows, {"player boxes listed twice": twice}, aside))
 
 
 def made_up_id(*parts: object) -> int:
@@ -141,7 +143,7 @@ def made_up_id(*parts: object) -> int:
 
 
 def player_ids(rows: pd.DataFrame) -> pd.Series:
-    """A line without an id takes that of the team's player of the same name, else a made-up one."""
+    """A row without an id takes that of the team's player of the same name, else a made-up one."""
     ids = rows["player_id"].where(is_id(rows["player_id"]))
     lacking = ids.isna() & rows["name"].ne("")
     if lacking.any():

@@ -5,11 +5,10 @@ and recorded forecasts always find it.
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import pandas as pd
 
-from tipoff.data.checks import made_up_id, meetings
+from tipoff.data.checks import CALLED_OFF, made_up_id, meetings
 from tipoff.data.store import Store
 from tipoff.data.tables import GAMES, ORIGINS
 
@@ -24,13 +23,6 @@ CLUES = [
     (["date", "low_score", "high_score"], 1),
     (["date", "low_score", "high_score"], -1),
 ]
-CALLED_OFF: dict[str, Any] = {
-    "played": False,
-    "status": "off",
-    "home_score": pd.NA,
-    "away_score": pd.NA,
-    "overtimes": 0,
-}
 
 
 @dataclass

@@ -17,7 +17,7 @@ SIDE = ["game_id", "team_id"]
 
 
 @dataclass
-class Offer:
+class Batch:
     """One source's rows for one season, under that source's game ids. It always holds games and teams."""
 
     source: str
@@ -26,27 +26,27 @@ class Offer:
     box_verdicts: dict[int, str] = field(default_factory=dict)  # for ORIGINS' espn_box
 
 
-def merge(store: Store, offer: Offer) -> Counter[str]:
+def merge(store: Store, batch: Batch) -> Counter[str]:
     """Returns how many games, results, boxes and lines are new."""
-    season = offer.season
+    season = batch.season
     with store.transaction():
         before = with_origins(store.read(GAMES, [season]), store.read(ORIGINS, [season]))
-        merged = merge_games(before, offer.tables[GAMES], offer.source)
+        merged = merge_games(before, batch.tables[GAMES], batch.source)
         games = merged.games
-        verdicts = {merged.ids[game_id]: verdict for game_id, verdict in offer.box_verdicts.items()}
+        verdicts = {merged.ids[game_id]: verdict for game_id, verdict in batch.box_verdicts.items()}
         games.loc[list(verdicts), "espn_box"] = list(verdicts.values())
 
         old = {table: store.read(table, [season]) for table in (TEAMS, TEAM_BOXES, PLAYER_BOXES, LINES)}
-        offered = {table: under_stored_ids(offer, table, merged) for table in (TEAM_BOXES, PLAYER_BOXES, LINES)}
+        offered = {table: under_stored_ids(batch, table, merged) for table in (TEAM_BOXES, PLAYER_BOXES, LINES)}
         new = {
-            TEAMS: merge_teams(store, old[TEAMS], offer, games),
-            TEAM_BOXES: pd.concat(choose_boxes(old[TEAM_BOXES], offered[TEAM_BOXES], games, offer.source)),
-            PLAYER_BOXES: merge_players(store, old[PLAYER_BOXES], offered[PLAYER_BOXES], games, offer),
-            LINES: merge_espn_lines(turn_lines(old[LINES], merged.turned_stored), offered[LINES], merged, offer),
+            TEAMS: merge_teams(store, old[TEAMS], batch, games),
+            TEAM_BOXES: pd.concat(choose_boxes(old[TEAM_BOXES], offered[TEAM_BOXES], games, batch.source)),
+            PLAYER_BOXES: merge_players(store, old[PLAYER_BOXES], offered[PLAYER_BOXES], games, batch),
+            LINES: merge_espn_lines(turn_lines(old[LINES], merged.turned_stored), offered[LINES], merged, batch),
         }
-        if PLAYS in offer.tables or len(merged.turned_stored):
+        if PLAYS in batch.tables or len(merged.turned_stored):
             old[PLAYS] = store.read(PLAYS, [season])
-            new[PLAYS] = merge_plays(old[PLAYS], under_stored_ids(offer, PLAYS, merged), merged, offer.source)
+            new[PLAYS] = merge_plays(old[PLAYS], under_stored_ids(batch, PLAYS, merged), merged, batch.source)
         for table in (GAMES, ORIGINS):
             old[table], new[table] = store.read(table, [season]), games
         write_changes(store, season, old, new)
@@ -56,7 +56,7 @@ def merge(store: Store, offer: Offer) -> Counter[str]:
             "results": int(games["played"].sum() - before["played"].sum()),
             "corrected scores": corrected_scores(before, games),
             "team boxes": len(new[TEAM_BOXES]) - len(old[TEAM_BOXES]),
-            "player lines": len(new[PLAYER_BOXES]) - len(old[PLAYER_BOXES]),
+            "player boxes": len(new[PLAYER_BOXES]) - len(old[PLAYER_BOXES]),
             "betting lines": len(new[LINES]) - len(old[LINES]),
         }
     )
@@ -74,18 +74,18 @@ def write_changes(store: Store, season: int, old: dict[Table, pd.DataFrame], new
             store.write(season, [(table, rows)])
 
 
-def under_stored_ids(offer: Offer, table: Table, merged: MergedGames) -> pd.DataFrame:
-    rows = offer.tables[table] if table in offer.tables else table.empty()
+def under_stored_ids(batch: Batch, table: Table, merged: MergedGames) -> pd.DataFrame:
+    rows = batch.tables[table] if table in batch.tables else table.empty()
     rows = rows[rows["game_id"].isin(merged.ids.index)]
     return rows.assign(game_id=rows["game_id"].map(merged.ids))
 
 
-def merge_teams(store: Store, old: pd.DataFrame, offer: Offer, games: pd.DataFrame) -> pd.DataFrame:
+def merge_teams(store: Store, old: pd.DataFrame, batch: Batch, games: pd.DataFrame) -> pd.DataFrame:
     """The release schedule has the last word on a team. A season that has barely begun keeps the last one's members."""
     released = bool(games["releases_id"].notna().any())
-    ranked = [old, offer.tables[TEAMS]] if released and offer.source != RELEASES else [offer.tables[TEAMS], old]
+    ranked = [old, batch.tables[TEAMS]] if released and batch.source != RELEASES else [batch.tables[TEAMS], old]
     teams = pd.concat(ranked).drop_duplicates("team_id")
-    last = store.read(TEAMS, [offer.season - 1]).query("member").assign(season=offer.season)
+    last = store.read(TEAMS, [batch.season - 1]).query("member").assign(season=batch.season)
     if has_settled(games, teams, last, released):
         return teams[teams["team_id"].isin(pd.concat([games["home_id"], games["away_id"]]))]
     return pd.concat([teams[teams["member"]], last, teams]).drop_duplicates("team_id")
@@ -100,19 +100,17 @@ def choose_boxes(
     better = offered_right | ~already_right if source == RELEASES else offered_right & ~already_right
     taken = better.index[better]
     kept = stored_right.index.difference(taken)
-    return old[pd.MultiIndex.from_frame(old[SIDE]).isin(kept)], offered[
-        pd.MultiIndex.from_frame(offered[SIDE]).isin(taken)
-    ]
+    return old[old.set_index(SIDE).index.isin(kept)], offered[offered.set_index(SIDE).index.isin(taken)]
 
 
 def merge_players(
-    store: Store, old: pd.DataFrame, offered: pd.DataFrame, games: pd.DataFrame, offer: Offer
+    store: Store, old: pd.DataFrame, offered: pd.DataFrame, games: pd.DataFrame, batch: Batch
 ) -> pd.DataFrame:
-    kept, taken = choose_boxes(old, offered, games, offer.source)
-    if offer.source == RELEASES:
+    kept, taken = choose_boxes(old, offered, games, batch.source)
+    if batch.source == RELEASES:
         kept = link_players(kept, offered)
     elif len(taken):
-        taken = link_players(taken, old, store.read(PLAYER_BOXES, [offer.season - 1]))
+        taken = link_players(taken, old, store.read(PLAYER_BOXES, [batch.season - 1]))
     return pd.concat([taken, kept]).drop_duplicates(PLAYER_BOXES.key)
 
 
@@ -139,9 +137,9 @@ def overlay(*layers: pd.DataFrame) -> pd.DataFrame:
     return pd.concat(layers).groupby("game_id", as_index=False).first()
 
 
-def merge_espn_lines(old: pd.DataFrame, offered: pd.DataFrame, merged: MergedGames, offer: Offer) -> pd.DataFrame:
+def merge_espn_lines(old: pd.DataFrame, offered: pd.DataFrame, merged: MergedGames, batch: Batch) -> pd.DataFrame:
     """ESPN's line moves until the game is over, and only fills the gaps in a line that the user imported."""
-    games, listed = merged.games, offer.tables[GAMES]
+    games, listed = merged.games, batch.tables[GAMES]
     offered = turn_lines(offered, merged.turned_offered)
     games.loc[offered.loc[~offered["game_id"].isin(old["game_id"]), "game_id"], "espn_line"] = True
     closing = games.index.isin(merged.ids[listed.loc[listed["played"], "game_id"]])

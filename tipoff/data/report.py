@@ -14,7 +14,7 @@ class Report:
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
-    def lines(self) -> list[str]:
+    def sentences(self) -> list[str]:
         added = [f"{count:,} {what if count > 1 else singular(what)}" for what, count in (+self.added).items()]
         aside = [f"Set aside {reason}: {count:,}." for reason, count in self.aside.items()]
         summary = [f"Added {', '.join(added)}."] if added else ["No new games, boxes or lines."] if self.added else []

@@ -6,7 +6,7 @@ from functools import cached_property
 import pandas as pd
 import pandera.pandas as pa
 
-# Team boxes and player lines count the same things under the same names.
+# Team boxes and player boxes count the same things under the same names.
 BOX_COUNTS = [
     "field_goals_made",
     "field_goals_attempted",

@@ -4,7 +4,6 @@ import hashlib
 import time
 from dataclasses import dataclass
 from http import HTTPStatus
-from importlib.metadata import version
 from pathlib import Path
 
 import requests
@@ -37,7 +36,7 @@ class Download:
     stamp: Stamp
 
 
-class Source:
+class Downloader:
     """Files under one base URL or folder."""
 
     def __init__(self, base: str, seconds_apart: float = 0) -> None:
@@ -47,8 +46,7 @@ class Source:
             raise TipoffError(f"The mirror {base} is neither a folder nor an http(s) URL.")
         self.seconds_apart = seconds_apart
         self.next_request = 0.0
-        self.session = requests.Session()
-        self.session.headers["User-Agent"] = f"Tipoff/{version('tipoff')} (open-source basketball forecasts)"
+        self.session = requests.Session()  # with the library's own User-Agent: ESPN refuses a made-up one
 
     def fetch(self, path: str, known: Stamp | None = None) -> Download | None:
         """The file, or None if the source lacks it. With an earlier download's stamp, it has a body only if changed."""

@@ -40,8 +40,8 @@ def read_box(boxscore: dict[str, Any], team_ids: set[int]) -> Box:
                 box.teams.append({"team_id": int(side["team"]["id"]), **counts})
         for side in boxscore.get("players") or []:
             for table in side["statistics"][:1]:
-                played = [line for line in table["athletes"] if line["stats"] and not line.get("didNotPlay")]
-                box.players += [read_player(line, table["keys"], int(side["team"]["id"])) for line in played]
+                played = [row for row in table["athletes"] if row["stats"] and not row.get("didNotPlay")]
+                box.players += [read_player(row, table["keys"], int(side["team"]["id"])) for row in played]
         listed = {row["team_id"] for row in box.teams + box.players}
         if not listed:
             raise BadBoxError("ESPN has no box score for it")
@@ -52,17 +52,11 @@ def read_box(boxscore: dict[str, Any], team_ids: set[int]) -> Box:
     return box
 
 
-def read_player(line: dict[str, Any], keys: list[str], team_id: int) -> dict[str, Any]:
-    if len(line["stats"]) != len(keys):
-        raise BadBoxError("a player's line does not fit its headings")
-    athlete = line["athlete"]
-    counts = read_counts(dict(zip(keys, line["stats"], strict=True)), PLAYER_KEYS)
-    return {
-        "team_id": team_id,
-        "player_id": number(athlete.get("id", "")),
-        "name": athlete.get("displayName"),
-        **counts,
-    }
+def read_player(row: dict[str, Any], keys: list[str], team_id: int) -> dict[str, Any]:
+    if len(row["stats"]) != len(keys):
+        raise BadBoxError("a player's row does not fit its headings")
+    who = {"player_id": number(row["athlete"].get("id", "")), "name": row["athlete"].get("displayName")}
+    return {"team_id": team_id, **who, **read_counts(dict(zip(keys, row["stats"], strict=True)), PLAYER_KEYS)}
 
 
 def read_counts(values: dict[str, str], keys: dict[str, list[str]]) -> dict[str, float]:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from tipoff.data.checks import made_up_id, sound_games
 from tipoff.data.games import PAGE
-from tipoff.data.merge import Offer, merge
+from tipoff.data.merge import Batch, merge
 from tipoff.data.report import Report
 from tipoff.data.store import Store
 from tipoff.data.tables import BOX_COUNTS, GAMES, TEAMS
@@ -17,10 +17,10 @@ from tipoff.errors import TipoffError, UnknownNameError
 from tipoff.leagues import League, find_league, selection_sunday
 from tipoff.names import TeamNames
 from tipoff.names.spelling import id_in
+from tipoff.scraper.batches import checked_boxes
 from tipoff.scraper.espn import SEASONS
 from tipoff.scraper.espn_box import Box
-from tipoff.scraper.offers import checked_boxes
-from tipoff.scraper.pages import Page, Side, read_page
+from tipoff.scraper.pages import Page, TeamTable, read_page
 from tipoff.scraper.schedule import season_of
 
 OVERTIME_MINUTES = 5
@@ -50,10 +50,10 @@ def import_page(store: Store, name: str, body: bytes, facts: PageFacts, report: 
     season = facts.season or season_of(day)
     if season not in SEASONS or season - day.year not in (0, 1):
         raise TipoffError(f"{name}: {day} is not a day of the {season} season. Check --date and --season.")
-    stored = store.read(GAMES, [season])
+    that_day = store.read(GAMES, [season]).loc[lambda games: games["date"].eq(pd.Timestamp(day))]
     teams = store.read(TEAMS).sort_values("season", key=lambda years: (years - season).abs()).drop_duplicates("team_id")
-    sides = identify(name, page, facts, teams, stored[stored["date"].eq(pd.Timestamp(day))], report)
-    game = describe_game(name, league, sides, stored, day, season)
+    sides = identify(name, page, facts, teams, that_day, report)
+    game = describe_game(name, league, sides, that_day, day, season)
     if facts.home_team or facts.away_team:
         game["away_id"], game["home_id"] = sides
     if facts.neutral is not None or page.neutral:
@@ -66,7 +66,7 @@ def import_page(store: Store, name: str, body: bytes, facts: PageFacts, report: 
     tables, faults = checked_boxes({game["game_id"]: box_of(sides)}, GAMES.typed(games), league, report.aside)
     report.warnings += [f"The box score in {name} is set aside: {why}. Its score is kept." for why in faults.values()]
     pair = pd.DataFrame([team_row(teams, team, side.label) for team, side in sides.items()]).assign(season=season)
-    added = merge(store, Offer(PAGE, season, tables | {GAMES: GAMES.typed(games), TEAMS: TEAMS.typed(pair)}))
+    added = merge(store, Batch(PAGE, season, tables | {GAMES: GAMES.typed(games), TEAMS: TEAMS.typed(pair)}))
     report.added.update(added)
     if added["games"] and facts.neutral is None:
         host = pair.set_index("team_id").loc[game["home_id"], "name"]
@@ -76,7 +76,7 @@ def import_page(store: Store, name: str, body: bytes, facts: PageFacts, report: 
 
 def identify(
     name: str, page: Page, facts: PageFacts, teams: pd.DataFrame, that_day: pd.DataFrame, report: Report
-) -> dict[int, Side]:
+) -> dict[int, TeamTable]:
     """Each table under its team's id, the visitor first."""
     if teams.empty:
         raise TipoffError(f"No teams are stored to match {name} with. Run `tipoff scrape` first.")
@@ -109,11 +109,10 @@ def opponent_with_score(games: pd.DataFrame, team: int, points: float) -> int | 
 
 
 def describe_game(
-    name: str, league: League, sides: dict[int, Side], stored: pd.DataFrame, day: date, season: int
+    name: str, league: League, sides: dict[int, TeamTable], that_day: pd.DataFrame, day: date, season: int
 ) -> Game:
     """The schedule's row where it has one, since a page seldom says where or in what event a game was played."""
     away, home = sides
-    that_day = stored[stored["date"].eq(pd.Timestamp(day))]
     involved = that_day[["home_id", "away_id"]].isin(list(sides)).sum(axis=1)
     minutes = sides[home].total("minutes") / PLAYERS_ON_COURT
     overtimes = round((minutes - league.minutes) / OVERTIME_MINUTES) if minutes > league.minutes else 0
@@ -136,13 +135,12 @@ def describe_game(
     }
 
 
-def box_of(sides: dict[int, Side]) -> Box:
+def box_of(sides: dict[int, TeamTable]) -> Box:
     teams = [{"team_id": team, **{name: side.total(name) for name in BOX_COUNTS}} for team, side in sides.items()]
     return Box(teams, [{"team_id": team, **player} for team, side in sides.items() for player in side.players])
 
 
 def team_row(teams: pd.DataFrame, team_id: int, label: str) -> Game:
-    for row in teams[teams["team_id"].eq(team_id)].to_dict("records"):
-        return row
     blank = dict.fromkeys(["mascot", "abbreviation", "color"], "")
-    return {"team_id": team_id, "name": label, "short_name": label, "member": False, **blank}
+    stranger = {"team_id": team_id, "name": label, "short_name": label, "member": False, **blank}
+    return next(iter(teams[teams["team_id"].eq(team_id)].to_dict("records")), stranger)

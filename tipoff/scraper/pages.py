@@ -48,7 +48,7 @@ Row = dict[str, Any]
 
 
 @dataclass
-class Side:
+class TeamTable:
     label: str  # the team's name as the page gives it, or ""
     players: list[Row]
     totals: Row
@@ -62,7 +62,7 @@ class Side:
 class Page:
     title: str
     day: date | None
-    sides: list[Side]  # as listed, which by custom is the visitor first
+    sides: list[TeamTable]  # as listed, which by custom is the visitor first
     neutral: bool
 
 
@@ -82,7 +82,7 @@ def read_page(name: str, body: bytes) -> Page:
     soup = parse_html(name, body)
     sides = [side for table in soup.find_all("table") if not table.find("table") and (side := read_table(table))]
     # Where each half has its own table, the whole game's has the most points.
-    whole: dict[object, Side] = {}
+    whole: dict[object, TeamTable] = {}
     for number, side in enumerate(sides):
         team = side.label if len(sides) > 2 else number
         whole[team] = max(whole.get(team, side), side, key=lambda table: table.total("points"))
@@ -107,10 +107,10 @@ def only_date(text: str) -> date | None:
     return found.pop() if len(found) == 1 else None
 
 
-def read_table(table: Tag) -> Side | None:
-    side, header = Side("", [], {}), []
-    for line in table.find_all("tr"):
-        cells = [text_of(cell) for cell in line.find_all(["th", "td"]) for _ in range(span_of(cell))]
+def read_table(table: Tag) -> TeamTable | None:
+    side, header = TeamTable("", [], {}), []
+    for tr in table.find_all("tr"):
+        cells = [text_of(cell) for cell in tr.find_all(["th", "td"]) for _ in range(span_of(cell))]
         keys = [re.sub(r"[^a-z0-9%]", "", cell.lower()) for cell in cells]
         if {COLUMNS[key][0] for key in keys if key in COLUMNS} >= NEEDED:
             header = keys

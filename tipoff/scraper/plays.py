@@ -8,21 +8,9 @@ import pandas as pd
 
 from tipoff.data.plays import PLAYS
 
-RELEASE_PATH = "espn_nba_pbp/play_by_play_{season}.parquet"
-RELEASE_COLUMNS = [
-    "game_id",
-    "game_play_number",
-    "period_number",
-    "clock_minutes",
-    "clock_seconds",
-    "type_text",
-    "team_id",
-    "home_team_id",
-    "home_score",
-    "away_score",
-    "scoring_play",
-    "score_value",
-]
+MOMENT = ["game_id", "game_play_number", "period_number", "clock_minutes", "clock_seconds"]
+SCORING = ["home_score", "away_score", "scoring_play", "score_value"]
+RELEASE_COLUMNS = [*MOMENT, "type_text", "team_id", "home_team_id", *SCORING]
 # The first pattern found in a play's type decides its kind.
 WORDINGS = {
     "extra_free_throw": r"free throw.*(technical|flagrant|clear path)",
@@ -54,7 +42,7 @@ def plays_from_release(raw: pd.DataFrame, season: int) -> pd.DataFrame:
     rows = raw[RELEASE_COLUMNS].drop(columns="type_text").apply(pd.to_numeric, errors="coerce").astype("float64")
     wordings = raw["type_text"].fillna("").astype("str")
     rows["kind"] = wordings.map({wording: kind_of(wording) for wording in wordings.unique()})
-    rows = rows.dropna(subset=["game_id", "game_play_number", "period_number", "clock_minutes", "clock_seconds"])
+    rows = rows.dropna(subset=MOMENT)
     rows = rows.drop_duplicates(["game_id", "game_play_number"]).sort_values(["game_id", "game_play_number"])
     scored = rows["scoring_play"] == 1
     # A review entered after the fact can carry the score of a later moment, so only a basket or a horn moves it.

@@ -1,6 +1,7 @@
 """The sportsdataverse release files: where they are, and which of their columns mean what."""
 
 from collections.abc import Collection
+from functools import partial
 
 import pandas as pd
 import pyarrow as pa
@@ -18,10 +19,11 @@ PATHS = {
     SCHEDULE: "espn_{sport}_schedules/{league}_schedule_{season}.parquet",
     TEAM_BOX: "espn_{sport}_team_boxscores/team_box_{season}.parquet",
     PLAYER_BOX: "espn_{sport}_player_boxscores/player_box_{season}.parquet",
-    PLAY_BY_PLAY: plays.RELEASE_PATH,
+    PLAY_BY_PLAY: "espn_nba_pbp/play_by_play_{season}.parquet",
 }
 NUMBER, TEXT, FLAG, DAY = pa.float64(), pa.string(), pa.bool_(), pa.date32()
 MISSING = ["", "NA", "--"]
+PARSERS = {NUMBER: pd.to_numeric, DAY: partial(pd.to_datetime, format="ISO8601")}
 Columns = dict[str, pa.DataType]
 
 
@@ -85,10 +87,8 @@ def cast(values: pa.ChunkedArray, kind: pa.DataType) -> pa.ChunkedArray | pa.Arr
         return values.cast(kind)
     except pa.ArrowInvalid:
         texts = values.cast(TEXT).to_pandas().replace(MISSING, None)
-        numbers = pd.to_numeric(texts, errors="coerce")
-        if kind == NUMBER and numbers.notna().any():
-            return pa.array(numbers, kind)
-        return pa.array(texts.str.removesuffix(" 00:00:00")).cast(kind)
+        read = PARSERS[kind](texts, errors="coerce") if kind in PARSERS else texts
+        return pa.array(read if read.notna().any() else texts).cast(kind, safe=False)
 
 
 def read_schedule(name: str, body: bytes, league: League, season: int) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """Collect ESPN's games day by day. Each day is stored as it ends, so a run that stops loses nothing."""
 
+from collections import Counter
 from datetime import date, timedelta
 
 import pandas as pd
@@ -14,8 +15,8 @@ from tipoff.errors import TipoffError
 from tipoff.home import replacing
 from tipoff.leagues import League, find_league
 from tipoff.scraper import espn
-from tipoff.scraper.download import Source
-from tipoff.scraper.offers import SOUND, espn_offers
+from tipoff.scraper.batches import SOUND, espn_batches
+from tipoff.scraper.download import Downloader
 from tipoff.scraper.schedule import SEASON_TURNS_IN_MONTH
 
 SECONDS_APART = 1.0
@@ -32,8 +33,8 @@ def scrape_espn(
     today: date | None = None,
 ) -> Report:
     """Without `days`, from where the store ends until just after today."""
-    league, source, report = find_league(store.league), Source(mirror or espn.ESPN_URL, delay), report or Report()
-    if source.folder:
+    league, host, report = find_league(store.league), Downloader(mirror or espn.ESPN_URL, delay), report or Report()
+    if host.folder:
         raise TipoffError("With --source espn the mirror must be a URL. For saved replies, use `tipoff import`.")
     with store.locked():
         resuming = days is None
@@ -41,7 +42,7 @@ def scrape_espn(
             days = playing_days(league, resume_day(store), (today or clock.today()) + timedelta(DAYS_AHEAD))
         for done, day in enumerate(days):
             report.progress(f"{league.code} {day}", done, len(days))
-            if scrape_day(store, source, day, report) and resuming:
+            if scrape_day(store, host, day, report) and resuming:
                 store.write_note("espn", {"through": day.isoformat()})
     return report
 
@@ -68,18 +69,18 @@ def resume_day(store: Store) -> date:
     return max(ends) if ends else played["date"].max().date()
 
 
-def scrape_day(store: Store, source: Source, day: date, report: Report) -> bool:
+def scrape_day(store: Store, host: Downloader, day: date, report: Report) -> bool:
     """Returns whether any game of the day has finished."""
     league = find_league(store.league)
-    events = fetch_scoreboard(source, league, day, report)
+    events = fetch_scoreboard(host, league, day, report)
     finished = {event.id for event in events if event.final}
     origins = store.read(ORIGINS, {event.row["season"] for event in events})
     unread = finished - set(origins.loc[origins["espn_box"].ne(""), "espn_id"].dropna())
     # All-Star and preseason games are never stored, so their summaries would be asked for on every run.
-    wanted = {game for offer in espn_offers(events, league, Report().aside) for game in offer.tables[GAMES]["game_id"]}
+    wanted = {game for batch in espn_batches(events, league, Counter()) for game in batch.tables[GAMES]["game_id"]}
     try:
         for event_id in sorted(unread & wanted):
-            events += fetch_summary(store, source, event_id, report)
+            events += fetch_summary(store, host, event_id, report)
     finally:
         store_events(store, events, report)
     for event_id in finished:
@@ -87,10 +88,10 @@ def scrape_day(store: Store, source: Source, day: date, report: Report) -> bool:
     return bool(finished)
 
 
-def fetch_scoreboard(source: Source, league: League, day: date, report: Report) -> list[espn.Event]:
+def fetch_scoreboard(host: Downloader, league: League, day: date, report: Report) -> list[espn.Event]:
     events = []
     for number, path in enumerate(espn.scoreboard_paths(league, day)):
-        url, found = f"{source.base}/{path}", source.fetch(path)
+        url, found = f"{host.base}/{path}", host.fetch(path)
         if found and found.body is not None:
             reply = espn.parse_reply(url, found.body)
             events += espn.read_scoreboard(url, reply, league)
@@ -103,12 +104,12 @@ def fetch_scoreboard(source: Source, league: League, day: date, report: Report) 
     return events
 
 
-def fetch_summary(store: Store, source: Source, event_id: int, report: Report) -> list[espn.Event]:
+def fetch_summary(store: Store, host: Downloader, event_id: int, report: Report) -> list[espn.Event]:
     """A finished game's reply waits in the spool until its day is stored, so not even a kill fetches it twice."""
     league, spooled = find_league(store.league), store.folder / "spool" / f"{event_id}.json"
     path = espn.summary_path(league, event_id)
-    url = f"{source.base}/{path}"
-    body = spooled.read_bytes() if spooled.exists() else getattr(source.fetch(path), "body", None)
+    url = f"{host.base}/{path}"
+    body = spooled.read_bytes() if spooled.exists() else getattr(host.fetch(path), "body", None)
     if body is None:
         report.warnings.append(f"ESPN has no summary of game {event_id}. Its score is kept.")
         return []
@@ -122,10 +123,10 @@ def fetch_summary(store: Store, source: Source, event_id: int, report: Report) -
 
 
 def store_events(store: Store, events: list[espn.Event], report: Report) -> None:
-    for offer in espn_offers(events, find_league(store.league), report.aside):
-        report.added.update(merge(store, offer))
+    for batch in espn_batches(events, find_league(store.league), report.aside):
+        report.added.update(merge(store, batch))
         report.warnings += [
             f"The box score of game {game_id} is set aside: {verdict}. Its score is kept."
-            for game_id, verdict in offer.box_verdicts.items()
+            for game_id, verdict in batch.box_verdicts.items()
             if verdict != SOUND
         ]

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from tipoff import clock
 from tipoff.data.checks import SetAside, sound_player_boxes, sound_team_boxes
 from tipoff.data.games import RELEASES
-from tipoff.data.merge import Offer, merge
+from tipoff.data.merge import Batch, merge
 from tipoff.data.plays import PLAYS
 from tipoff.data.report import Report, spans
 from tipoff.data.store import Store
@@ -15,7 +15,7 @@ from tipoff.data.tables import GAMES, ORIGINS, PLAYER_BOXES, TEAM_BOXES, TEAMS
 from tipoff.errors import TipoffError
 from tipoff.leagues import DEFAULT_FIRST_SEASON, League, find_league
 from tipoff.scraper import releases
-from tipoff.scraper.download import Download, Source, Stamp
+from tipoff.scraper.download import Download, Downloader, Stamp
 from tipoff.scraper.releases import PLAY_BY_PLAY, PLAYER_BOX, SCHEDULE, TEAM_BOX, release_path
 from tipoff.scraper.schedule import games_and_teams
 
@@ -28,7 +28,7 @@ def scrape_releases(
     store: Store, seasons: range | None = None, mirror: str | None = None, report: Report | None = None
 ) -> Report:
     """Store every changed season or, if any file is refused, none."""
-    league, source, report = find_league(store.league), Source(mirror or releases.RELEASES_URL), report or Report()
+    league, host, report = find_league(store.league), Downloader(mirror or releases.RELEASES_URL), report or Report()
     # The clock only bounds the search: the source decides which season is the latest.
     wanted = seasons or range(DEFAULT_FIRST_SEASON, clock.today().year + 2)
     lacking: dict[str, list[int]] = defaultdict(list)
@@ -37,7 +37,7 @@ def scrape_releases(
         stamps = store.note("downloads")
         stored = stored_files(store, league)
         known = {path: stamp for path, stamp in stamps.items() if path in stored}
-        seasons_files = in_turn(lambda season: fetch_season(source, league, season, known), wanted)
+        seasons_files = in_turn(lambda season: fetch_season(host, league, season, known), wanted)
         for done, (season, files) in enumerate(zip(wanted, seasons_files, strict=True)):
             report.progress(f"{league.code} {season}", done, len(wanted))
             for kind in [kind for kind in kinds_of_file(league) if kind not in files] if files else [SCHEDULE]:
@@ -50,7 +50,7 @@ def scrape_releases(
         found = set(wanted) - set(lacking[SCHEDULE])
         if not found:
             example = release_path(league, SCHEDULE, wanted[0])
-            raise TipoffError(f"{source.base} has no {league.code} schedule for {spans(wanted)}, such as {example}.")
+            raise TipoffError(f"{host.base} has no {league.code} schedule for {spans(wanted)}, such as {example}.")
         if stamps != store.note("downloads"):
             store.write_note("downloads", stamps)
     if unchanged:
@@ -84,23 +84,23 @@ def in_turn(fetch: Callable[[int], Files], seasons: range) -> Iterator[Files]:
         yield from (future.result() for future in pending)
 
 
-def fetch_season(source: Source, league: League, season: int, known: dict[str, Stamp]) -> Files:
+def fetch_season(host: Downloader, league: League, season: int, known: dict[str, Stamp]) -> Files:
     """The files that the source has, and none without a schedule. Those that need no reading have no body."""
     paths = {kind: release_path(league, kind, season) for kind in kinds_of_file(league)}
     files: Files = {}
     for kind, path in paths.items():
         # A changed schedule needs every file again, since they may have run ahead of it.
         stamp = None if files and files[SCHEDULE].body is not None else known.get(path)
-        if file := source.fetch(path, stamp):
+        if file := host.fetch(path, stamp):
             files[kind] = file
         elif kind == SCHEDULE:
             return {}
     if files[SCHEDULE].body is None and any(file.body is not None for file in files.values()):
-        return fetch_season(source, league, season, {})
+        return fetch_season(host, league, season, {})
     return files
 
 
-def read_season(league: League, season: int, bodies: dict[str, bytes], aside: SetAside) -> Offer:
+def read_season(league: League, season: int, bodies: dict[str, bytes], aside: SetAside) -> Batch:
     files = {kind: (release_path(league, kind, season), body) for kind, body in bodies.items()}
     games, teams = games_and_teams(releases.read_schedule(*files[SCHEDULE], league, season), league, season, aside)
     tables = {GAMES: games, TEAMS: teams}
@@ -110,4 +110,4 @@ def read_season(league: League, season: int, bodies: dict[str, bytes], aside: Se
         tables[PLAYER_BOXES] = sound_player_boxes(releases.read_player_boxes(*files[PLAYER_BOX]), games, league, aside)
     if PLAY_BY_PLAY in files:
         tables[PLAYS] = releases.read_plays(*files[PLAY_BY_PLAY], season)
-    return Offer(RELEASES, season, tables)
+    return Batch(RELEASES, season, tables)

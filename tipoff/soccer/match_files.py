@@ -9,7 +9,7 @@ import pandas as pd
 from tipoff.errors import TipoffError
 from tipoff.names.spelling import words_of
 from tipoff.odds import overround
-from tipoff.scraper.download import Source
+from tipoff.scraper.download import Downloader
 from tipoff.sheets import NoRowsError, Sheet, parse_sheet, read_sheet
 from tipoff.soccer.matches import CLOSING, GOALS, MATCHES, OPENING
 
@@ -112,7 +112,7 @@ def open_sheet(source: str) -> Sheet:
     if (url.hostname or "").endswith(BARRED_SITES):
         raise TipoffError(f"The terms of {url.hostname} bar robots. Save the file in your browser and give its path.")
     site = f"{url.scheme}://{url.netloc}"
-    download = Source(site).fetch(source[len(site) :].removeprefix("/"))
+    download = Downloader(site).fetch(source[len(site) :].removeprefix("/"))
     if download is None or download.body is None:
         raise TipoffError(f"There is no file at {source}.")
     return parse_sheet(download.body, site + url.path, COLUMNS, REQUIRED)
