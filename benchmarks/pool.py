@@ -70,9 +70,9 @@ def best_of_100(tree: Tree, pool: Pool, random: np.random.Generator) -> Integers
 
 def judged(pool: Pool, brackets: Integers, random: np.random.Generator) -> Floats:
     """Each bracket's chance, entered alone, on the same fresh tournaments."""
-    pulls, total = pool.pulls(brackets), np.zeros(len(brackets))
+    tilts, total = pool.tilts(brackets), np.zeros(len(brackets))
     for _ in range(JUDGING_BATCHES):
-        sample = Sample(pool, pulls, JUDGING_BATCH, random)
+        sample = Sample(pool, tilts, JUDGING_BATCH, random)
         total += sample.added(sample.scored(brackets[:0]), sample.scored(brackets)).sum(axis=0, dtype=float)
     return total / JUDGING_BATCHES
 

@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 @click.option("--keep", "picks", default="", metavar="LINK", help="Lock every pick in a bracket link.")
 @without_option
 @click.option("--favourite", "--favorite", multiple=True, metavar="TEAM", help="A local team that rivals overpick.")
-@click.option("--boost", type=float, default=2.0, show_default=True, help="Multiplies rivals' odds on a favourite.")
+@click.option("--boost", type=float, default=2.0, show_default=True, help="Multiplies rivals' odds on a favorite.")
 @json_option
 @click.pass_obj
 def pool_command(
@@ -99,7 +99,7 @@ def summary(advice: "Advice") -> str:
     count = len(advice.brackets)
     compared: dict[str, Chances] = {f"Entry {n}": entry for n, entry in enumerate(advice.brackets, 1) if count > 1}
     compared["Your bracket" if count == 1 else f"Your {count} together"] = advice.together
-    compared["All favourites" if count == 1 else "All favourites, one entry"] = advice.favourites
+    compared["All favorites" if count == 1 else "All favorites, one entry"] = advice.favourites
     compared["An average entry" if count == 1 else f"{count} average entries"] = advice.average
     columns = 2 if advice.payouts == [1] else 3
     rows = [

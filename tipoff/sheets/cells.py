@@ -1,11 +1,10 @@
 """Numbers and dates as people write them. A spelling that could mean two things is settled by its whole column."""
 
-import calendar
 import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 BLANKS = frozenset(["", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none", "<na>"])
 TIDY_NUMBER = str.maketrans({"−": "-", "–": "-", "½": ".5", " ": "", "\xa0": "", "\u202f": "", "'": "", "’": ""})
@@ -15,13 +14,9 @@ NUMBERS = {
     for point, group in (".,", ",.")
 }
 
-MONTHS = {
-    name.lower(): month for month in range(1, 13) for name in (calendar.month_name[month], calendar.month_abbr[month])
-}
-MONTHS["sept"] = 9
-WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +")
-TIME = re.compile(r"(?:t|,? +(?:at )?)\d{1,2}:\d\d.*$")
-DATE_PARTS = re.compile(r"(\d{1,8})(?:st|nd|rd|th)?|([a-z]+)", re.ASCII)
+TIME = re.compile(r"(?:t|,? +(?:at )?)\d{1,2}:\d\d.*$", re.IGNORECASE)
+WHOLE_DATE = re.compile(r"\d{8}|\d\d?[a-zA-Z]{3}\d+|\w+(?:\W+\w+){2,3}\.?")  # or the parser would make up the rest
+EITHER_ORDER = re.compile(r"(?:[a-zA-Z]+\W+)??(\d\d?)(\W)\W*\d\d?\W+\d+")
 SPREADSHEET_EPOCH = date(1899, 12, 30)
 FIRST_YEAR, LAST_YEAR = 1900, 2100
 
@@ -57,25 +52,20 @@ def has_lost_digits(cell: str, number: float) -> bool:
 
 
 def read_date(cell: str, day_first: bool) -> date | None:
-    text = TIME.sub("", WEEKDAY.sub("", cell.lower()))
-    parts = [number or word for number, word in DATE_PARTS.findall(text)]
+    """None if the cell is no date with its day and month in that order. Dots always mean that the day is first."""
+    from dateutil.parser import parse  # the server reads no dates
+
+    text = TIME.sub("", cell[:60])
+    if re.fullmatch(r"\d{5}(\.\d+)?", text):
+        return SPREADSHEET_EPOCH + timedelta(days=int(text[:5]))
+    either = EITHER_ORDER.fullmatch(text)
+    day_first = bool(either and (day_first or either[2] == "."))
     try:
-        if re.fullmatch(r"\d{5}(\.\d+)?", text):
-            return SPREADSHEET_EPOCH + timedelta(days=int(parts[0]))
-        if len(parts) == 1 and len(text) == 8:
-            parts = [text[:4], text[4:6], text[6:]]
-        first, second, third = parts
-        if len(first) == 4 and first.isdigit():
-            year, month, day = first, second, third
-        elif second in MONTHS or (first not in MONTHS and (day_first or "." in text)):
-            day, month, year = first, second, third
-        else:
-            month, day, year = first, second, third
-        century = 0 if len(year) != 2 else 1900 if int(year) >= 69 else 2000
-        found = date(century + int(year), MONTHS.get(month) or int(month), int(day))
-    except ValueError:
+        found = parse(text, default=datetime.min, dayfirst=day_first, ignoretz=True).date()
+    except (ValueError, ArithmeticError):
         return None
-    return found if FIRST_YEAR <= found.year <= LAST_YEAR else None
+    swapped = either and int(either[1]) != (found.day if day_first else found.month)  # as the parser does if it must
+    return found if WHOLE_DATE.fullmatch(text) and not swapped and FIRST_YEAR <= found.year <= LAST_YEAR else None
 
 
 def readings(cells: Iterable[str], kind: str, readers: list[Callable[[str], object]]) -> list[dict]:

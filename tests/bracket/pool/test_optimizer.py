@@ -11,7 +11,7 @@ from tipoff.bracket.link import decode
 from tipoff.bracket.odds import simulate
 from tipoff.bracket.pool.advice import advise, build_pool
 from tipoff.bracket.pool.request import PoolRequest
-from tipoff.bracket.pool.rivals import draw_rivals, exits, rival_tails
+from tipoff.bracket.pool.rivals import draw_rivals, exit_chances, rival_tails
 from tipoff.bracket.scoring import parse_scoring
 from tipoff.bracket.tree import build_tree
 
@@ -35,7 +35,7 @@ class Exhaustive:
             brackets.append(winners)
             points.append([paid[game] for game in games])
             self.chances.append(math.prod(tree.chances[game] for game in games))
-            self.popularity.append(math.prod(exits(self.shares)[winners.count(team), team] for team in range(8)))
+            self.popularity.append(math.prod(exit_chances(self.shares)[winners.count(team), team] for team in range(8)))
         self.brackets, self.popularity = np.array(brackets), np.array(self.popularity)
         self.scores = ((self.brackets[:, None] == self.brackets) * np.array(points)[:, None]).sum(axis=2)
         self.below = (self.scores[:, None] < self.scores[:, :, None]) @ self.popularity  # [tournament, bracket]
@@ -127,7 +127,7 @@ def test_drawn_rivals_are_real_brackets_that_reproduce_the_shares():
 
 def direct_tail(shares, winners, points, contest):
     """The same distribution by convolution, which keeps its precision however small the chance."""
-    leaving, paths = exits(shares), [np.ones(1) for _ in shares]
+    leaving, paths = exit_chances(shares), [np.ones(1) for _ in shares]
 
     def mixed(slots, wins):
         total = np.zeros(max(len(paths[slot]) for slot in slots))

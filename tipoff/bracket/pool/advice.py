@@ -56,7 +56,7 @@ class Advice(Struct, kw_only=True):
     tournaments: int  # behind the chances
     brackets: list[Entry]
     together: Chances
-    favourites: Chances  # one entry that picks the forecast's favourite in every game
+    favourites: Chances  # one entry that picks the forecast's favorite in every game
     average: Chances  # as many entries as yours, filled like the rivals'
     notes: list[str]  # what the figures rest on, in words
 
@@ -65,11 +65,11 @@ def advise(forecast: Forecast, request: PoolRequest, shares_name: str = "The pic
     """The entries with the highest expected prize. The same request always gets the same answer."""
     tree = build_tree(forecast, request.without)
     pool = build_pool(tree, request, shares_name)
-    favourites = slots_of(tree, fill_favorites(tree, no_picks(tree)))
-    entries = search(pool, favourites, np.random.default_rng(SEARCH_SEED))
+    favorites = slots_of(tree, fill_favorites(tree, no_picks(tree)))
+    entries = search(pool, favorites, np.random.default_rng(SEARCH_SEED))
     leaving = [departures(pool, bracket) for bracket in entries]
     alternatives = [promoted(pool.contest, bracket, moves) for bracket, moves in zip(entries, leaving, strict=True)]
-    measures = measure(pool, entries, favourites, alternatives, np.random.default_rng(MEASURE_SEED))
+    measures = measure(pool, entries, favorites, alternatives, np.random.default_rng(MEASURE_SEED))
     brackets = []
     for number, bracket in enumerate(entries):
         picks = Picks(tuple(OPEN if game in tree.played else int(slot) for game, slot in enumerate(bracket)))
@@ -111,10 +111,10 @@ def build_pool(tree: Tree, request: PoolRequest, shares_name: str = "The picks f
         raise TipoffError("No game that scores is left to pick. See the standings instead.")
     names = TeamNames(tree.teams)
     shares = read_shares(tree, request.shares, shares_name) if request.shares else predicted_shares(tree)
-    favourites = {int(tree.slot[named_team(tree, names, team)]) for team in request.favourite}
+    favorites = {int(tree.slot[named_team(tree, names, team)]) for team in request.favourite}
     return Pool(
         Contest.of(tree, points, prizes, MOST_UNITS),
-        settled_shares(tree, shares, favourites, request.boost),
+        settled_shares(tree, shares, favorites, request.boost),
         by_slot(tree, round_odds(tree)),
         expected,
         open_picks(tree, names, request),

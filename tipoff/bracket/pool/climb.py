@@ -1,4 +1,4 @@
-"""Improving one bracket against a sample of tournaments."""
+"""Hill climbing: improving one bracket against a fixed sample of tournaments."""
 
 import numpy as np
 
@@ -6,10 +6,10 @@ from tipoff.bracket.pool.contest import Contest, Singles
 from tipoff.bracket.pool.sample import ROWS_AT_ONCE, Sample
 from tipoff.bracket.tree import Floats, Integers
 
-SWEEPS = 5
-MOVES_TRIED = 100
+SWEEPS = 5  # through the moves, at most
+MOVES_TRIED = 100  # in a sweep: those that cost the fewest expected points
 EVIDENCE = 0.75  # standard errors that a change must gain, so that the climb does not chase the sample's luck
-CAP, LUCKY = 2, 0.995  # a tournament counts for at most this many times that quantile of the prizes
+CAP, LUCKY = 2, 0.995  # truncated weights: a tournament counts for at most this many times that quantile of the prizes
 
 
 class Objective:
@@ -18,7 +18,7 @@ class Objective:
     def __init__(self, sample: Sample, held: Integers) -> None:
         self.sample, self.allowed = sample, sample.pool.allowed
         self.contest = sample.pool.contest
-        self.values = sample.added_by_cell(sample.scored(held))
+        self.values = sample.added_by_bin(sample.scored(held))
         self.rows = np.arange(len(self.values))[:, None] * self.values.shape[1]
         self.earnings = sample.earnings
 
@@ -29,9 +29,9 @@ class Objective:
         totals = np.zeros(len(brackets))
         for start in range(0, len(self.rows), ROWS_AT_ONCE):
             rows = slice(start, start + ROWS_AT_ONCE)
-            cells = self.sample.cells(earnings[rows] @ table)
-            cells += self.rows[rows]
-            totals += self.values.take(cells).sum(axis=0)
+            bins = self.sample.bins(earnings[rows] @ table)
+            bins += self.rows[rows]
+            totals += self.values.take(bins).sum(axis=0)
         return totals
 
     def ranked(self, brackets: Integers) -> Integers:
@@ -65,7 +65,7 @@ class Objective:
         return bracket
 
     def _prizes(self, score: Singles) -> Singles:
-        return self.values.take(self.sample.cells(score) + self.rows[:, 0])
+        return self.values.take(self.sample.bins(score) + self.rows[:, 0])
 
     def _moves(self, bracket: Integers) -> Integers:
         """[move, (slot, round, inherits)]: the changes that give up the smallest part of their expected points."""

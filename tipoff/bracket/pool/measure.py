@@ -42,18 +42,18 @@ def measure(
         "wins": (Prizes(np.ones(1), pool.rivals, len(entries)), Prizes(np.ones(1), others, 1)),
         "prizes": (pool.prizes, Prizes(pool.contest.prizes, others, 1)),
     }
-    pulls = pool.pulls(np.vstack([np.repeat(entries, 2 if len(entries) == 1 else 1, axis=0), yardstick]))
+    tilts = pool.tilts(np.vstack([np.repeat(entries, 2 if len(entries) == 1 else 1, axis=0), yardstick]))
     terms: dict[str | int, list[Singles]] = defaultdict(list)
     for _ in range(batches):
-        sample = Sample(pool, pulls, BATCH, random)
-        cells, alone = sample.scored(entries), sample.scored(yardstick[None])
+        sample = Sample(pool, tilts, BATCH, random)
+        bins, alone = sample.scored(entries), sample.scored(yardstick[None])
         for name, (together, apart) in tables.items():
-            paid = sample.paid(together, cells)
+            paid = sample.paid(together, bins)
             terms[name].append(np.column_stack([paid, paid.sum(axis=1), sample.paid(apart, alone)]))
         for entry, changed in enumerate(alternatives):
-            added = sample.added(np.delete(cells, entry, axis=1), sample.scored(np.vstack([entries[entry], changed])))
+            added = sample.added(np.delete(bins, entry, axis=1), sample.scored(np.vstack([entries[entry], changed])))
             terms[entry].append(added[:, :1] - added[:, 1:])
-    count = batches * len(cells)
+    count = batches * len(bins)
     stacked = {name: np.vstack(parts, dtype=float) / batches for name, parts in terms.items()}
     found = {name: Estimate(each.sum(axis=0), each.std(axis=0) * count**0.5) for name, each in stacked.items()}
     return Measures(count, found["wins"], found["prizes"], [found[entry] for entry in range(len(alternatives))])

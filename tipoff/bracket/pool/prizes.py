@@ -1,6 +1,6 @@
-"""What entries are paid, given each one's standing: the chance that any one rival finishes above it.
+"""What entries are paid, given each one's tail: the chance that any one rival finishes above it.
 
-With ties a standing is a range, from beating every rival on the same score to losing to them all. The mean prize over
+With ties a tail is a range, from beating every rival on the same score to losing to them all. The mean prize over
 that range is the same as splitting the prize.
 """
 
@@ -10,18 +10,18 @@ from numpy.typing import NDArray
 from tipoff.bracket.pool.contest import Singles
 from tipoff.bracket.tree import Floats, Integers
 
-STEPS = 1 << 14  # standings are looked up in a table this long
+STEPS = 1 << 14  # tails are looked up in a table this long
 
 
 class Prizes:
     def __init__(self, prizes: Floats, rivals: int, entries: int) -> None:
         places = len(prizes)
-        # Past this standing, so many rivals are ahead that no prize is in reach.
+        # Past this tail, so many rivals are ahead that no prize is in reach.
         self.reach = min(1, (places + 6 * places**0.5 + 12) / rivals)
-        standings = (np.arange(STEPS) + 0.5) * self.reach / STEPS
+        tails = (np.arange(STEPS) + 0.5) * self.reach / STEPS
         ahead = np.arange(min(places, rivals + 1))[:, None]
         ways = np.cumsum(np.log(np.where(ahead, (rivals + 1 - ahead) / np.maximum(ahead, 1), 1)), axis=0)
-        binomial = np.exp(ways + ahead * np.log(standings) + (rivals - ahead) * np.log1p(-standings))
+        binomial = np.exp(ways + ahead * np.log(tails) + (rivals - ahead) * np.log1p(-tails))
         padded = np.concatenate([prizes, np.zeros(entries)])
         table = padded[np.arange(entries)[:, None] + ahead.T] @ binomial
         self.paying = min(places, entries)  # of your own entries, at once
@@ -30,7 +30,7 @@ class Prizes:
         self.sums[:, :-1] = table[:, ::-1].cumsum(axis=1)[:, ::-1]
 
     def expected(self, ahead: Integers | int, best: Singles, worst: Singles) -> Singles:
-        """The mean prize over a range of standings, with some of your own entries `ahead`."""
+        """The mean prize over a range of tails, with some of your own entries `ahead`."""
         low = self._steps(best)
         high = np.maximum(self._steps(worst), low) + 1
         row = ahead * (STEPS + 1)
@@ -54,5 +54,5 @@ class Prizes:
             ahead + np.arange(0, pushed.size, len(places) + 1)[:, None]
         )
 
-    def _steps(self, standings: Singles) -> NDArray[np.int32]:
-        return (standings * np.float32((STEPS - 0.01) / self.reach)).astype(np.int32)
+    def _steps(self, tails: Singles) -> NDArray[np.int32]:
+        return (tails * np.float32((STEPS - 0.01) / self.reach)).astype(np.int32)

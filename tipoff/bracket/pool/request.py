@@ -44,7 +44,7 @@ class PoolRequest(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_
     picks: Annotated[str, Meta(max_length=4000, description="A bracket link or code whose picks are all kept.")] = ""
     without: Without = []
     favourite: Annotated[list[Name], Meta(max_length=8, description="Local teams that rivals overpick.")] = []
-    boost: Annotated[float, Meta(ge=1, le=20, description="Multiplies rivals' odds on a favourite, each game.")] = 2.0
+    boost: Annotated[float, Meta(ge=1, le=20, description="Multiplies rivals' odds on a favorite, each game.")] = 2.0
     shares: Annotated[
         str, Meta(max_length=200_000, description="The public's picks as CSV text: team, round1 ... round6.")
     ] = ""

@@ -1,10 +1,10 @@
-"""The rivals: brackets that reproduce the public's pick shares, and the exact distribution of their scores.
+"""The rivals: brackets that reproduce the public's pick shares, and the distribution of their scores.
 
-A rival picks a champion by the title shares. Each game's loser is then drawn from its own half of that game, by the
-share of the public that has a team going exactly that far. No distribution with the same shares assumes less.
+Rivals follow the maximum-entropy distribution with those shares, the one that assumes nothing else. A rival picks a
+champion by the title shares, then each game's loser by the share of the public that has a team going exactly that far.
 
-Given a tournament, such a rival's score has a generating function that multiplies up the tree. Inverting it gives the
-chance of every score, however far out in the tail, without drawing a single rival.
+Given a tournament, the moment-generating function (MGF) of a rival's score, E[exp(z * score)], is found by dynamic
+programming up the bracket. Fourier inversion then gives the chance of every score, so no rival is ever drawn.
 """
 
 from dataclasses import dataclass
@@ -13,19 +13,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tipoff.bracket.pool.contest import Contest, Singles
-from tipoff.bracket.pool.draws import draw_from_the_top
+from tipoff.bracket.pool.importance import draw_from_the_top
 from tipoff.bracket.tree import Floats, Integers
 
-MOST_CELLS = 320  # a wider range of scores is grouped into this many
-CHEAP_FREQUENCIES = 256
+MOST_BINS = 320  # a wider range of scores is grouped into this many bins. ESPN's scoring has 193 scores
 VALUES_AT_ONCE = 1 << 17  # keeps the working arrays in the processor's cache
-PROBES = 12  # tournaments on which every frequency is tried, to learn which of them matter
-TAIL_ERRORS = (0.001, 0.1)  # in the number of rivals above a middling score: wanted while it is cheap, and needed
+# The Fourier series is truncated. Its error is counted in rivals wrongly placed above or below a middling score.
+PILOT_TOURNAMENTS = 12  # on which every frequency is tried, to learn which of them matter
+WANTED_ERROR, CHEAP_FREQUENCIES = 0.001, 256  # aim for this error while it takes no more frequencies than this
+LARGEST_ERROR = 0.1  # and never pass this one, however many it takes
 
-Waves = NDArray[np.complexfloating]
+Complexes = NDArray[np.complexfloating]
 
 
-def exits(shares: Floats) -> Floats:
+def exit_chances(shares: Floats) -> Floats:
     """[wins, slot]: among the slots that could be a game's loser after that many wins, the chance of this one."""
     reach = np.column_stack([np.ones(len(shares)), shares, np.zeros(len(shares))]).T
     blocks = [stops.reshape(-1, 1 << wins) for wins, stops in enumerate(reach[:-1] - reach[1:])]
@@ -36,63 +37,59 @@ def draw_rivals(shares: Floats, count: int, random: np.random.Generator) -> Inte
     """[rival, game]: the slots picked."""
     slots = np.arange(len(shares))
     meetings = [1.0 * ((slots[:, None] ^ slots) >> round_ == 1) for round_ in range(shares.shape[1])]
-    return draw_from_the_top(meetings, list(exits(shares)[:, None]), count, random)[0]
+    return draw_from_the_top(meetings, list(exit_chances(shares)[:, None]), count, random)[0]
 
 
 @dataclass(frozen=True)
-class Merges:
-    """One round's distinct ways for a part of the bracket to have gone, each made of two from the round before."""
+class Subtrees:
+    """The distinct ways in which a round's games, with all the games that feed them, went in some tournaments."""
 
-    winning_half: Integers
+    winning_half: Integers  # which of the round before's subtrees the winner came from
     losing_half: Integers
     winner: Integers
-    amounts: Integers  # the distinct points that the round's games pay
-    amount: Integers  # which of them each merge pays
+    point_values: Integers  # the distinct points that the round's games pay
+    point_value: Integers  # which of them each subtree's last game pays
 
 
 def rival_tails(
     contest: Contest, shares: Floats, winners: Integers, points: Integers, rivals: int
 ) -> tuple[Singles, int]:
-    """[tournament, cell]: the chance that a rival scores at least `cell * width`; and that width.
+    """[tournament, bin]: the tail probability that a rival scores at least `bin * width`; and that width.
 
     `winners` are slots and `points` whole numbers, both [tournament, game]. The last column is zero. The number of
     `rivals` sets only how precise the top of the tail must be.
     """
     highest = int(points.sum(axis=1).max())
-    width = highest // MOST_CELLS + 1
-    period = (highest + 1) | 1  # odd, so that every frequency but the first has a mirror image
+    width = highest // MOST_BINS + 1
+    period = (highest + 1) | 1  # odd, so that every frequency but the first has a conjugate, which need not be computed
     edges = np.minimum(np.arange(highest // width + 2) * width, period)
-    # The real part magnifies the high scores, which moves rounding error down to scores that win nothing.
-    rates = (np.log1p(rivals) - 2j * np.pi * np.arange(period // 2 + 1)) / period
-    leaving = exits(shares).astype(np.float32)
+    # The real part is an exponential tilt. It magnifies high scores, so rounding error falls on those that win nothing.
+    z = (np.log1p(rivals) - 2j * np.pi * np.arange(period // 2 + 1)) / period
+    exits = exit_chances(shares).astype(np.float32)
 
-    def transform(rows: slice, rates: Waves) -> Waves:
-        merges, finals = _merges(contest, winners[rows], points[rows])
-        waves = np.empty((len(finals), len(rates)), np.complex64)
-        step = max(8, VALUES_AT_ONCE // max(len(merge.winner) for merge in merges))
-        for start in range(0, len(rates), step):
-            waves[:, start : start + step] = _transform(leaving, merges, rates[start : start + step])[finals]
-        return waves
+    def mgf(rows: slice, z: Complexes) -> Complexes:
+        rounds, finals = _subtrees(contest, winners[rows], points[rows])
+        step = max(8, VALUES_AT_ONCE // max(len(subtrees.winner) for subtrees in rounds))
+        return np.hstack([_mgf(exits, rounds, z[start : start + step])[finals] for start in range(0, len(z), step)])
 
-    # Most high frequencies are too faint to matter. Leave out as many as the allowed error covers.
-    sums = np.where(rates.imag, 2, 1) / (period * (1 - np.exp(-rates)))
-    probe = np.abs(transform(slice(None, None, len(winners) // PROBES + 1), rates)).astype(float)
-    errors = ((probe / probe[:, :1] * np.abs(sums)) ** 2).mean(axis=0)
-    ranked = np.argsort(errors, kind="stable")
-    left_out = rivals * np.sqrt(errors[ranked].cumsum())
-    wanted, needed = ((left_out > error).sum() for error in TAIL_ERRORS)
-    kept = ranked[-max(needed, min(wanted, CHEAP_FREQUENCIES)) :]
+    # Each frequency's coefficient in a tail probability: the inverse transform, summed as a geometric series.
+    coefficients = np.where(z.imag, 2, 1) / (period * (1 - np.exp(-z)))
+    pilot = np.abs(mgf(slice(None, None, len(winners) // PILOT_TOURNAMENTS + 1), z)).astype(float)
+    power = ((pilot / pilot[:, :1] * np.abs(coefficients)) ** 2).mean(axis=0)
+    faintest = np.argsort(power, kind="stable")
+    error_if_dropped = rivals * np.sqrt(power[faintest].cumsum())
+    wanted, needed = ((error_if_dropped > error).sum() for error in (WANTED_ERROR, LARGEST_ERROR))
+    kept = faintest[-max(needed, min(wanted, CHEAP_FREQUENCIES)) :]
 
-    # The inverse transform, already summed over the scores from each edge up.
-    inverse = sums[kept, None] * (np.exp(-np.outer(rates[kept], edges)) - np.exp(-rates[kept, None] * period))
-    basis = np.stack([inverse.real, -inverse.imag], axis=1).reshape(-1, len(edges)).astype(np.float32)
-    tails = transform(slice(None), rates[kept]).view(np.float32) @ basis
+    inverse = coefficients[kept, None] * (np.exp(-np.outer(z[kept], edges)) - np.exp(-z[kept, None] * period))
+    real_part = np.stack([inverse.real, -inverse.imag], axis=1).reshape(-1, len(edges)).astype(np.float32)
+    tails = mgf(slice(None), z[kept]).view(np.float32) @ real_part
     return np.clip(tails, 0, 1, out=tails), width
 
 
-def _merges(contest: Contest, winners: Integers, points: Integers) -> tuple[list[Merges], Integers]:
-    """Each round's merges, and which of the last round's each tournament is. A repeated part is worked out once."""
-    merges = []
+def _subtrees(contest: Contest, winners: Integers, points: Integers) -> tuple[list[Subtrees], Integers]:
+    """Each round's subtrees, and which of the last round's each tournament is. A repeated one is worked out once."""
+    rounds = []
     parts = np.broadcast_to(np.arange(contest.slots), (len(winners), contest.slots))
     kinds, values = contest.slots, int(points.max()) + 1
     for round_ in range(contest.rounds):
@@ -105,28 +102,30 @@ def _merges(contest: Contest, winners: Integers, points: Integers) -> tuple[list
         parts = parts.reshape(won.shape)
         winner = np.empty(len(distinct), np.int64)
         winner[parts] = won
-        halves, (amounts, amount) = distinct // values, np.unique(distinct % values, return_inverse=True)
-        merges.append(Merges(halves // kinds, halves % kinds, winner, amounts, amount))
+        rounds.append(
+            Subtrees(*divmod(distinct // values, kinds), winner, *np.unique(distinct % values, return_inverse=True))
+        )
         kinds = len(distinct)
-    return merges, parts[:, 0]
+    return rounds, parts[:, 0]
 
 
-def _transform(leaving: Singles, merges: list[Merges], rates: Waves) -> Waves:
-    """[distinct tournament, rate]: the mean of exp(rate * score) over rivals."""
-    # totals[k]: over rivals whose pick from this part goes on to win k more games. leader: given the real winner.
-    totals: Waves = np.repeat(leaving[:, :, None], len(rates), axis=2).astype(np.complex64)
-    leader: Waves = np.ones_like(totals[0])
-    for round_, merge in enumerate(merges):
-        turns = np.exp(np.outer(merge.amounts, rates)).astype(np.complex64)
-        winning, losing = totals.take(merge.winning_half, axis=1), totals.take(merge.losing_half, axis=1)
-        unpaid = leader.take(merge.winning_half, axis=0)
+def _mgf(exits: Singles, rounds: list[Subtrees], z: Complexes) -> Complexes:
+    """[distinct tournament, z]: the mean of exp(z * score) over rivals. Products are made in place, for speed."""
+    # Both are MGFs of the points scored within a subtree. `by_wins[k]` is for rivals whose pick to leave the subtree
+    # wins k more games, and `if_right` for rivals who send on the team that really came through.
+    by_wins: Complexes = np.repeat(exits[:, :, None], len(z), axis=2).astype(np.complex64)
+    if_right: Complexes = np.ones_like(by_wins[0])
+    for round_, game in enumerate(rounds):
+        winning, losing = by_wins.take(game.winning_half, axis=1), by_wins.take(game.losing_half, axis=1)
+        unpaid = if_right.take(game.winning_half, axis=0)
         unpaid *= losing[0]
-        leader = turns.take(merge.amount, axis=0)
-        leader *= unpaid
-        gain = np.subtract(leader, unpaid, out=unpaid)
-        totals = winning[1:]
-        totals *= losing[0]
+        if_right = np.exp(np.outer(game.point_values, z)).astype(np.complex64).take(game.point_value, axis=0)
+        if_right *= unpaid
+        # A rival's pick comes from either half and knocks out the other half's. A right one also gains the points.
+        gain = np.subtract(if_right, unpaid, out=unpaid)
+        by_wins = winning[1:]
+        by_wins *= losing[0]
         losing[1:] *= winning[0]
-        totals += losing[1:]
-        totals += np.multiply(leaving[round_ + 1 :, merge.winner, None], gain, out=losing[1:])
-    return totals[0]
+        by_wins += losing[1:]
+        by_wins += np.multiply(exits[round_ + 1 :, game.winner, None], gain, out=losing[1:])
+    return by_wins[0]

@@ -99,15 +99,15 @@ def _check_rows(tree: Tree, sheet: Sheet, teams: list[int], values: Floats) -> N
             raise sheet.error(row, f"more brackets cannot have {name} winning a later round than an earlier one.")
 
 
-def settled_shares(tree: Tree, shares: Floats, favourites: Collection[int] = (), boost: float = 1) -> Floats:
+def settled_shares(tree: Tree, shares: Floats, favorites: Collection[int] = (), boost: float = 1) -> Floats:
     """The nearest shares that real brackets could have: each game's add up to 1, and each team's fall by round.
 
-    The odds of picking a favourite slot in each of its games are multiplied by `boost`. Played games are known to all.
+    The odds of picking a favorite slot in each of its games are multiplied by `boost`. Played games are known to all.
     """
     floored = np.maximum(shares, SUREST * 0.1 ** np.arange(tree.rounds))
     onward = np.clip(floored / np.column_stack([np.ones(len(shares)), floored[:, :-1]]), SUREST, 1 - SUREST)
     odds = onward / (1 - onward)
-    odds[list(favourites)] *= boost
+    odds[list(favorites)] *= boost
     for number, (winner, _) in tree.played.items():
         game = tree.games[number]
         odds[game.slots, game.round] = SUREST

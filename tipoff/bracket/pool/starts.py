@@ -7,11 +7,11 @@ from itertools import product
 
 import numpy as np
 
-from tipoff.bracket.pool.rivals import exits
+from tipoff.bracket.pool.rivals import exit_chances
 from tipoff.bracket.pool.sample import Pool
 from tipoff.bracket.tree import Floats, Integers
 
-TEAMS_A_QUARTER = 8
+TEAMS_A_QUARTER = 8  # the most promising of each region, from which Final Fours are made
 CROWDING = (0.4, 0.7, 1.0)  # guesses at how fast a finish loses its worth as more rivals share it
 BEST_FINISHES, CHAMPIONS = 90, 20  # kept for each guess: the best of all, and the best for each of so many champions
 CONTRARIAN = (0.08, 0.16)  # how much further the early picks leave the crowd when e times as many share the finish
@@ -22,7 +22,7 @@ FINISHES = np.array(
 )
 
 
-def openings(pool: Pool) -> Integers:
+def starts_for(pool: Pool) -> Integers:
     contest = pool.contest
     teams, wins, sharers = _finishes(pool)
     powers = np.outer(CONTRARIAN, np.log1p(sharers)).reshape(-1, 1, 1)
@@ -46,7 +46,9 @@ def _finishes(pool: Pool) -> tuple[Integers, Integers, Floats]:
     teams, wins = teams[legal], wins[legal]
 
     # A trace of the shares keeps a played game from leaving its winner no way at all to lose.
-    chance, share = (exits(table)[wins, teams].prod(axis=1) for table in (pool.odds + 1e-9 * pool.shares, pool.shares))
+    chance, share = (
+        exit_chances(table)[wins, teams].prod(axis=1) for table in (pool.odds + 1e-9 * pool.shares, pool.shares)
+    )
     champions = teams[wins == pool.contest.rounds]
     kept = []
     for crowding in CROWDING:

@@ -1,4 +1,4 @@
-"""Tournaments drawn with a lean toward chosen picks, with the weights that undo the lean.
+"""Importance sampling of tournaments, by exponential tilting toward chosen picks.
 
 An entry wins a big pool only in the rare tournaments that go its way. Drawing those more often is what lets a few
 thousand of them measure a chance of one in ten thousand.
@@ -13,7 +13,7 @@ from tipoff.bracket.tree import Floats, Integers
 def draw_from_the_top(
     meetings: list[Floats], arriving: list[Floats], count: int, random: np.random.Generator
 ) -> tuple[Integers, Integers]:
-    """Winners and losers, [draw, game]: first a champion, then whom it beat in the final, and so on down.
+    """Winners and losers, [draw, game]: by ancestral sampling: a champion, whom it beat in the final, and so on.
 
     Each row of the tables in `arriving` is a way of drawing, used `count` times. Champions are in proportion to the
     last table, and the loser b to a winner a in proportion to `meetings[round][a, b] * arriving[round][row, b]`.
@@ -40,23 +40,23 @@ def draw_from_the_top(
     return np.hstack(winners[::-1]), np.hstack(losers[::-1])
 
 
-class Leans:
-    """For each of `pulls[lean, slot, round]`: the tournaments' chances, times exp of the pulls on their winners."""
+class Tilted:
+    """For each of `tilts[proposal, slot, round]`: the tournaments' chances, times exp of the tilts on their winners."""
 
-    def __init__(self, contest: Contest, pulls: Floats) -> None:
+    def __init__(self, contest: Contest, tilts: Floats) -> None:
         self.meetings = [contest.chances * (contest.meeting == round_) for round_ in range(contest.rounds)]
-        self.arriving = [np.tile(contest.entering, (len(pulls), 1))]
+        self.arriving = [np.tile(contest.entering, (len(tilts), 1))]
         for round_, meeting in enumerate(self.meetings):
             here = self.arriving[-1]
-            self.arriving.append(here * (here @ meeting.T) * np.exp(pulls[:, contest.slot, round_]))
-        self.log_totals = np.log(self.arriving[-1].sum(axis=1))
+            self.arriving.append(here * (here @ meeting.T) * np.exp(tilts[:, contest.slot, round_]))
+        self.log_normalizers = np.log(self.arriving[-1].sum(axis=1))
 
 
-def draw_leaning(
-    contest: Contest, pulls: Floats, count: int, random: np.random.Generator
+def draw_tilted(
+    contest: Contest, tilts: Floats, count: int, random: np.random.Generator
 ) -> tuple[Integers, Integers, Floats]:
-    """Winners, losers and weights of tournaments drawn evenly from each pull. A weighted mean is unbiased."""
-    leans = Leans(contest, pulls)
-    winners, losers = draw_from_the_top(leans.meetings, leans.arriving, -(-count // len(pulls)), random)
-    pulled = contest.table(contest.slot[winners]) @ pulls.reshape(len(pulls), -1).T.astype(np.float32)
-    return winners, losers, 1 / np.exp(pulled - leans.log_totals).mean(axis=1)
+    """Winners, losers and weights of tournaments drawn evenly from each proposal, weighted by the balance heuristic."""
+    proposals = Tilted(contest, tilts)
+    winners, losers = draw_from_the_top(proposals.meetings, proposals.arriving, -(-count // len(tilts)), random)
+    log_ratios = contest.table(contest.slot[winners]) @ tilts.reshape(len(tilts), -1).T.astype(np.float32)
+    return winners, losers, 1 / np.exp(log_ratios - proposals.log_normalizers).mean(axis=1)
