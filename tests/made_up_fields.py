@@ -14,10 +14,10 @@ def made_up_field(size=68, **details):
     """64, 68 or 76 teams in four regions; or, to check by brute force, 4, 8 or 10 teams in two."""
     regions = REGIONS if size >= 64 else REGIONS[:2]
     seeds = (size - len(OPENING[size])) // len(regions)
-    lines = [(region, seed) for seed in range(1, seeds + 1) for region in regions[:: 1 if seed % 2 else -1]]
-    lines += [(regions[place % len(regions)], seed) for place, seed in enumerate(OPENING[size])]
-    lines.sort(key=lambda line: line[1])
-    entrants = [Entrant(region, seed, number + 1) for number, (region, seed) in enumerate(lines)]
+    slots = [(region, seed) for seed in range(1, seeds + 1) for region in regions[:: 1 if seed % 2 else -1]]
+    slots += [(regions[place % len(regions)], seed) for place, seed in enumerate(OPENING[size])]
+    slots.sort(key=lambda slot: slot[1])
+    entrants = [Entrant(region, seed, number + 1) for number, (region, seed) in enumerate(slots)]
     return Field(regions=regions, entrants=entrants, **details)
 
 

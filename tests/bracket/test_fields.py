@@ -12,9 +12,9 @@ from tests.made_up_releases import write_releases
 from tipoff.app.factory import create_app
 from tipoff.bracket.field_file import with_field_file
 from tipoff.bracket.link import encode
+from tipoff.bracket.notes import field_notes
 from tipoff.bracket.picks import no_picks
 from tipoff.bracket.projection import project_field
-from tipoff.bracket.report import field_notes
 from tipoff.bracket.tree import build_tree, with_field
 from tipoff.data.store import Store
 from tipoff.data.tables import GAMES

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from msgspec import Struct, json
 
-from tipoff.bracket.board import BoardGame, Side
+from tipoff.bracket.board import BoardGame, Contender
 from tipoff.bracket.link import FINGERPRINT_LENGTH, VERSION
 from tipoff.bracket.report import BracketReport, TeamOdds, best_first
 from tipoff.bracket.scoring import PRESETS
@@ -52,7 +52,7 @@ class Round:
     settled: int  # picked or played
 
     @property
-    def has_open_lines(self) -> bool:
+    def has_open_sides(self) -> bool:
         return any("likeliest" in (game.top.state, game.bottom.state) for _, games in self.regions for _, game in games)
 
 
@@ -131,7 +131,7 @@ class View:
         """The round to open at: the first full one with a game still to be played."""
         return next((game.round for game in self.report.games[:-1] if game.round and game.winner is None), 5)
 
-    def name(self, side: Side, kind: str = "short_name") -> str:
+    def name(self, side: Contender, kind: str = "short_name") -> str:
         return " / ".join(getattr(self.teams[team], kind) for team in side.ids)
 
     def matchup(self, game: BoardGame) -> tuple[str, str]:
@@ -142,9 +142,9 @@ class View:
         address = f"/{self.report.league}/matchup?{query}"
         if game.margin is None or not round(game.margin, 1):
             return address, "Matchup" if game.margin is None else "Even"
-        favourite, own_floor = (a, "a") if game.margin > 0 else (b, "b")
+        favorite, own_floor = (a, "a") if game.margin > 0 else (b, "b")
         floor = "" if game.site == "neutral" else " at home" if game.site == own_floor else " away"
-        return address, f"{self.teams[favourite].abbreviation} by {number(abs(game.margin))}{floor}"
+        return address, f"{self.teams[favorite].abbreviation} by {number(abs(game.margin))}{floor}"
 
     @cached_property
     def champion(self) -> tuple[Team, str] | None:
@@ -163,8 +163,7 @@ class View:
     @property
     def rows(self) -> list[tuple[TeamOdds, list[float]]]:
         given = self.odds == "picks"
-        teams = best_first(self.report.teams) if given else sorted(self.report.teams, key=_by_forecast, reverse=True)
-        return [(team, reached(team, given)) for team in teams]
+        return [(team, reached(team, given)) for team in best_first(self.report.teams, given)]
 
     @cached_property
     def paths(self) -> dict[str, Path]:
@@ -212,7 +211,3 @@ class View:
     def summary(self) -> str:
         score = self.report.score
         return f"{score.picked} picked, {score.open} to go. Expected score {number(score.expected)}."
-
-
-def _by_forecast(team: TeamOdds) -> list[float]:
-    return team.forecast_odds[::-1]

@@ -12,8 +12,8 @@ from tipoff.forecast.matchup import Site
 State = Literal["set", "likeliest", "out"]
 
 
-class Side(Struct, kw_only=True):
-    """One line of a game. It is `set` by the field, a result or a pick; or `out`, a pick that has since lost; or still
+class Contender(Struct, kw_only=True):
+    """One side of a game. It is `set` by the field, a result or a pick; or `out`, a pick that has since lost; or still
     open, and then it shows the `likeliest` team to get there."""
 
     ids: list[int]  # two while an opening-round pair is undecided
@@ -30,8 +30,8 @@ class BoardGame(Struct, kw_only=True):
 
     round: int
     region: str | None
-    top: Side
-    bottom: Side
+    top: Contender
+    bottom: Contender
     site: Site = "neutral"  # a is the top team's floor
     margin: float | None = None
     total: float | None = None
@@ -53,7 +53,7 @@ def board(tree: Tree, picks: Picks, reach: Floats) -> list[BoardGame]:
 
 def _opening_game(tree: Tree, picks: Picks, a: int, b: int) -> BoardGame:
     top, bottom = (
-        Side(ids=[tree.teams[team].id], chance=float(tree.chances[team, other]), picked=team in picks.opening)
+        Contender(ids=[tree.teams[team].id], chance=float(tree.chances[team, other]), picked=team in picks.opening)
         for team, other in ((a, b), (b, a))
     )
     pick = next((side.ids[0] for side in (top, bottom) if side.picked), None)
@@ -71,7 +71,7 @@ def _game(tree: Tree, picks: Picks, game: Game, arriving: list[float], winning: 
         elif all(tree.losses.get(team, game.round) < game.round for team in tree.slot_teams[slot]):
             state = "out"
         teams = tree.slot_holders(slot)
-        side = Side(
+        side = Contender(
             ids=[tree.teams[team].id for team in [team for team in teams if team in picks.opening] or teams],
             state=state,
             chance=winning[slot],

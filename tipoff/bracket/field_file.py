@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 from unicodedata import normalize
 
@@ -55,8 +56,8 @@ def check_shape(field: Field, name: str, league: str, season: int) -> None:
         listed = ", ".join(f"{region} ({count})" for region, count in found.most_common(2 * REGIONS))
         raise TipoffError(f"{name} needs {REGIONS} regions and has {len(found)}: {listed or 'none'}.")
     filled = Counter((entrant.region, entrant.seed) for entrant in field.entrants)
-    lines = [(region, seed) for region in field.regions for seed in range(1, SEEDS + 1)]
-    if missing := [f"seed {seed} in {region}" for region, seed in lines if (region, seed) not in filled]:
+    slots = product(field.regions, range(1, SEEDS + 1))
+    if missing := [f"seed {seed} in {region}" for region, seed in slots if (region, seed) not in filled]:
         raise TipoffError(f"{name} has no row for {', '.join(missing[:8])}. Each region needs seeds 1 to {SEEDS}.")
     (region, seed), most = filled.most_common(1)[0]
     if most > 2:
@@ -80,7 +81,7 @@ def _check_rows(sheet: Sheet, entrants: list[Entrant]) -> None:
     sizes = Counter(entrant.region for entrant in entrants)
     main_regions = [region for region, _ in sizes.most_common(REGIONS)]
     seen: dict[int, Entrant] = {}
-    lines: Counter[tuple[str, int]] = Counter()
+    slots: Counter[tuple[str, int]] = Counter()
     for row, entrant in enumerate(entrants):
         if len(entrant.region) > LONGEST_REGION:
             raise sheet.error(row, f"a region's name may have {LONGEST_REGION} characters at most.")
@@ -88,6 +89,6 @@ def _check_rows(sheet: Sheet, entrants: list[Entrant]) -> None:
             raise sheet.error(row, f"{entrant.region!r} is a fifth region, after {', '.join(main_regions)}.")
         if (first := seen.setdefault(entrant.team_id, entrant)) is not entrant:
             raise sheet.error(row, f"{names[row]} is listed twice. It is already seed {first.seed} in {first.region}.")
-        lines[entrant.region, entrant.seed] += 1
-        if lines[entrant.region, entrant.seed] > 2:
+        slots[entrant.region, entrant.seed] += 1
+        if slots[entrant.region, entrant.seed] > 2:
             raise sheet.error(row, f"{names[row]} is a third team at seed {entrant.seed} in {entrant.region}.")

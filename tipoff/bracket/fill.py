@@ -8,13 +8,13 @@ from tipoff.bracket.picks import OPEN, Picks, chances_given, contenders, winner
 from tipoff.bracket.scoring import Scoring
 from tipoff.bracket.tree import Floats, Tree
 
-Method = Literal["favourites", "points", "random"]
+Method = Literal["favorites", "favourites", "points", "random"]
 
 
 def fill(tree: Tree, picks: Picks, method: Method, scoring: Scoring, seed: int | None = None) -> Picks:
     if method == "random":
         return fill_at_random(tree, picks, np.random.default_rng(seed))
-    return fill_favorites(tree, picks) if method == "favourites" else fill_most_points(tree, picks, scoring)
+    return fill_most_points(tree, picks, scoring) if method == "points" else fill_favorites(tree, picks)
 
 
 def fill_favorites(tree: Tree, picks: Picks) -> Picks:

@@ -95,6 +95,6 @@ def winners_by_round(tree: Tree, picks: Picks) -> list[list[int | None]]:
 
 
 def picked_team(tree: Tree, picks: Picks, slot: int) -> int:
-    """The team that stands for a slot: of an opening-round pair, the winner, else the pick, else the favourite."""
+    """The team that stands for a slot: of an opening-round pair, the winner, else the pick, else the favorite."""
     likelier = tree.slot_team(slot)
     return next((t for t in tree.slot_teams[slot] if t in picks.opening and tree.chances[t, likelier] > 0), likelier)

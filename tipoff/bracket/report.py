@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from tipoff.bracket.board import BoardGame, board
 from tipoff.bracket.fill import Method, fill
 from tipoff.bracket.link import decode, encode
+from tipoff.bracket.notes import field_notes
 from tipoff.bracket.odds import reach_odds
 from tipoff.bracket.picks import Picks, advance, chances_given, no_picks, winners_by_round, withdraw
 from tipoff.bracket.scorecard import Scorecard, scorecard, tiebreaker
@@ -17,13 +18,12 @@ from tipoff.bracket.tree import Tree, build_tree
 from tipoff.errors import TipoffError
 from tipoff.forecast.field import Source
 from tipoff.forecast.forecast import Forecast
-from tipoff.leagues import selection_sunday
 from tipoff.sheets import sheet_text
 
 MOST_PICKS = 200
 MOST_PLAYERS_OUT = 100
 PICK_HELP = f"A team to advance: {STAGE_HELP} TEAM:0 wins its opening-round game."
-FILL_HELP = "Finish the bracket with favourites, for the most expected points, or by a random draw from the model."
+FILL_HELP = "Finish the bracket with favorites, for the most expected points, or by a random draw from the model."
 
 
 class BracketQuery(Struct, kw_only=True):
@@ -132,42 +132,15 @@ def report(tree: Tree, picks: Picks, scoring: str = "espn") -> BracketReport:
     )
 
 
-def field_notes(tree: Tree) -> list[str]:
-    """What a reader must know before taking this for the real bracket."""
-    field, forecast = tree.field, tree.forecast
-    if field.source == "projected":
-        day = selection_sunday(forecast.season)
-        real = f"is announced on {day:%B} {day.day}" if forecast.as_of < day else "is not in Tipoff's data yet"
-        return [
-            f"This field is a projection: the real one {real}. It takes each conference's best team and the best of "
-            "the rest, seeded by strength and record, and it changes as games are played."
-        ]
-    notes = []
-    guesses = [(entrant, team) for entrant, team in zip(tree.entrants, tree.teams, strict=True) if entrant.guessed]
-    if guesses:
-        listed = ", ".join(f"{team.name} (seed {entrant.seed}, {entrant.region})" for entrant, team in guesses)
-        notes.append(f"The schedule does not yet settle every slot. Tipoff's guesses stand in: {listed}.")
-    if field.regions_guessed:
-        notes.append(
-            "The schedule does not yet say which games share a region, so beyond the games it lists, who could meet "
-            "whom is Tipoff's guess."
-        )
-    elif field.semifinals_guessed:
-        notes.append("The schedule does not yet say which regions meet in the semifinals. The pairing is a guess.")
-    return notes
-
-
-def best_first(teams: list[TeamOdds]) -> list[TeamOdds]:
-    return sorted(teams, key=lambda team: (team.odds[::-1], team.forecast_odds[::-1]), reverse=True)
+def best_first(teams: list[TeamOdds], given_picks: bool = True) -> list[TeamOdds]:
+    return sorted(teams, key=lambda team: (given_picks and team.odds[::-1], team.forecast_odds[::-1]), reverse=True)
 
 
 def odds_csv(answered: BracketReport) -> str:
-    def source(team: TeamOdds) -> str:
-        return "guessed" if team.guessed else answered.source
-
     rounds = [f"round{number + 1}" for number in range(len(answered.rounds))]
+    source = {True: "guessed", False: answered.source}
     rows = (
-        [team.region, team.seed, team.name, team.id, team.opening_odds, *team.odds, source(team)]
+        [team.region, team.seed, team.name, team.id, team.opening_odds, *team.odds, source[team.guessed]]
         for team in best_first(answered.teams)
     )
     return sheet_text(["region", "seed", "team", "id", "opening", *rounds, "source"], rows)

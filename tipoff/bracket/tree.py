@@ -1,6 +1,6 @@
 """A field laid out as a tree of games, with every pair's win chance.
 
-Teams are numbered from the top of the bracket down. A slot is a line of the first full round, and holds one team or an
+Teams are numbered from the top of the bracket down. A slot is a place in the first full round, and holds one team or an
 opening-round pair. Games are numbered round by round from the top, the final last; opening-round games stand apart.
 """
 
@@ -137,7 +137,7 @@ class Tree:
         return fixed
 
     def slot_team(self, slot: int) -> int:
-        """The slot's team: of an opening-round pair, the winner or else the favourite."""
+        """The slot's team: of an opening-round pair, the winner or else the favorite."""
         first, last = self.slot_teams[slot][0], self.slot_teams[slot][-1]
         return last if self.chances[last, first] > 0.5 else first
 

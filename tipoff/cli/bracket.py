@@ -24,9 +24,8 @@ if TYPE_CHECKING:
 @click.option(
     "--fill",
     type=click.Choice(["points", "favourites", "favorites", "random"], case_sensitive=False),
-    metavar="[points|favourites|random]",
-    callback=lambda _context, _option, method: "favourites" if method == "favorites" else method,
-    help="Finish the bracket for the most expected points, with favourites, or by a random draw.  "
+    metavar="[points|favorites|random]",
+    help="Finish the bracket for the most expected points, with favorites, or by a random draw.  "
     "[default: points; none with --json or --csv]",
 )
 @click.option("--draw", type=click.IntRange(min=0), help="Which random draw to make.  [default: a new one]")
@@ -91,10 +90,10 @@ def regions(report: "BracketReport") -> list[str]:
     blocks = []
     first_round = (game for game in report.games if game.round == 1)
     for number, (region, games) in enumerate(groupby(first_round, lambda game: game.region)):
-        lines = [name(*side.ids) for game in games for side in (game.top, game.bottom)]
-        rows = [[line, "", "", "", ""] for line in lines]
+        slots = [name(*side.ids) for game in games for side in (game.top, game.bottom)]
+        rows = [[slot, "", "", "", ""] for slot in slots]
         for round_, winners in enumerate(report.rounds[:4], 1):
-            count = len(lines) >> round_
+            count = len(slots) >> round_
             for place, winner in enumerate(winners[number * count : (number + 1) * count]):
                 rows[(place << round_) + (1 << round_ - 1) - 1][round_] = name(winner)
         blocks.append(table([str(region), *STAGE_NAMES[:4]], rows, left=range(5)))
