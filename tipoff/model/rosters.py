@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from tipoff.model.players import CREDITS, ON_COURT, Careers
+from tipoff.model.players import CREDITS, ON_COURT, TRAITS, Careers
 from tipoff.model.season import Arrays, Season
 from tipoff.model.settings import Settings
 
@@ -18,6 +18,17 @@ CAMEO_SHARE = 0.1  # ...unless it was for about this little of it: hurt early, o
 ROSTER_DOUBT = 0.5  # games after which a roster counts half: one game's minutes only hint at a season's
 COMPLETE_BOX = 0.85  # of the minutes; a box with fewer is missing data, not a team of absent players
 LEAST_ROOM = 0.1  # share; keeps a team with no bench left from dividing by zero
+# Each trait is summed over the players' shares, and "minutes" are shares too.
+COLUMNS = {
+    # In the minutes played so far, less the average team's.
+    "talent": [f"talent_{trait}" for trait in TRAITS],
+    # Expected in the next game less so far. Its minutes are those that need no stand-in.
+    "lineup": [f"lineup_{name}" for name in (*TRAITS, "minutes")],
+    # Brought from earlier seasons: in the minutes so far, and expected in the next game less so far.
+    **{group: [f"{group}_{name}" for name in (*TRAITS, "known_minutes")] for group in ("roster", "pedigree")},
+    "depth": ["depth_production", "depth_role"],  # with everyone at the role of earlier seasons
+    "rotation": [f"rotation_{rank + 1}" for rank in range(ROTATION)],  # the largest expected shares
+}
 
 
 def fill_the_floor(usual: np.ndarray, room: np.ndarray) -> np.ndarray:
@@ -58,17 +69,9 @@ class Rosters:
         self.latest_share, self.missed, self.active = np.zeros(count), np.zeros(count, int), np.zeros(count, bool)
 
     def today(self) -> tuple[Arrays, Arrays]:
-        """What is known of each team and of each stint. "Traits" are the columns of TRAITS, summed over shares.
+        """Each team's COLUMNS, and `roster_known`: how far its roster has shown itself, from 0 to 1.
 
-        talent        traits in the minutes played so far, less the average team's
-        lineup        traits expected in the next game less those so far; then the same for shares needing no stand-in
-        roster        traits brought from earlier seasons, and shares of players who bring any, in the minutes so far
-        pedigree      the same, expected in the next game less so far
-        depth         brought production, and shares, with everyone at the role of earlier seasons
-        roster_known  how far the roster has shown itself, from 0 to 1
-        rotation      the expected shares of the most used players, largest first
-
-        A stint has its `usual` share when playing, its `chance` to play, and its `worth`: `lineup` with less without.
+        Each stint's `usual` share when playing, `chance` to play, and `worth`: the lineup columns with it less without.
         """
         traits = np.column_stack([self.careers.traits()[self.player], np.ones(len(self.player))])
         usual = self.shares_played / np.maximum(self.games_played, 1e-9)
