@@ -11,6 +11,8 @@ from bs4 import BeautifulSoup, Comment, Tag
 from dateutil import parser as dates
 
 from tipoff.errors import TipoffError
+from tipoff.names.players import SUFFIXES
+from tipoff.names.spelling import words_of
 
 MOST_TAGS = 100_000  # a box-score page has about 5,000
 DEEPEST = 200
@@ -150,4 +152,4 @@ def player_name(cell: str) -> str:
     """Without a shirt number or a starter's star, and with the surname last."""
     name = cell.strip("#*0123456789 ")
     surname, comma, given = name.partition(",")
-    return f"{given.strip()} {surname}" if comma and not re.match(r"\s*(Jr|Sr|II|IV)\b|\s*III", given) else name
+    return f"{given.strip()} {surname}" if comma and not SUFFIXES.issuperset(words_of(given)) else name
