@@ -34,19 +34,20 @@ ROUNDS, ROUND_SECONDS = 5, 2
 LATENCY_SECONDS = 15
 SLOW_CLIENTS = 500
 PAGES = ["", "matchup", "teams", "teams/150", "games", "bracket", "pool", "record"]
-# A bare Flask application, with none of Tipoff's headers, under the same server settings.
+# A bare Flask application under gunicorn's own defaults, with two workers.
 EMPTY_SERVER = """
-from tipoff.app import server
+import sys
+from flask import Flask
+from gunicorn.app.wsgiapp import run
+from tipoff.app.server import listen
 
-def build():
-    from flask import Flask
-    app = Flask("empty")
-    app.add_url_rule("/empty", "empty", lambda: "")
-    return app
-
-listener = server.listen("127.0.0.1", 0)
+app = Flask("empty")
+app.add_url_rule("/empty", "empty", lambda: "")
+listener = listen("127.0.0.1", 0)
 print(f"http://127.0.0.1:{listener.getsockname()[1]}/", flush=True)
-server.run(build, listener, 1)
+sys.argv = ["gunicorn", "-w2", f"-bfd://{listener.detach()}", "--log-level=warning", "--no-control-socket"]
+sys.argv.append("__main__:app")
+run()
 """
 WRK_SCRIPT = """
 local requests, at = {}, 0
@@ -102,19 +103,19 @@ def wrk(url: str, paths: list[str], seconds: int, compressed: bool = True) -> di
         return json.loads(subprocess.run(line, check=True, capture_output=True).stdout.splitlines()[-1])
 
 
-def worker_file(master: int, name: str) -> str:
-    """What /proc says of a server's first worker."""
-    worker = Path(f"/proc/{master}/task/{master}/children").read_text().split()[0]
-    return Path(f"/proc/{worker}/{name}").read_text()
+def worker_files(master: int, name: str) -> list[str]:
+    """What /proc says of each of a server's workers."""
+    workers = Path(f"/proc/{master}/task/{master}/children").read_text().split()
+    return [Path(f"/proc/{worker}/{name}").read_text() for worker in workers]
 
 
 def cpu_seconds(master: int) -> float:
-    return int(worker_file(master, "schedstat").split()[0]) / 1e9
+    return sum(int(times.split()[0]) for times in worker_files(master, "schedstat")) / 1e9
 
 
 def throughput(home: Path) -> None:
     """Requests a second by the clock, and by the worker's CPU time, which other work on the machine upsets less."""
-    with running("-c", EMPTY_SERVER) as empty, serving(home, 1) as site:
+    with running("-c", EMPTY_SERVER) as empty, serving(home, 2) as site:
         pages = random_pairs("/mbb/matchup", home)
         loads = {
             "empty Flask route": (empty, ["/empty"], True),
@@ -198,7 +199,7 @@ def footprint(home: Path) -> None:
             work.append(int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) / 1e9 + cpu_seconds(pid))
     print(
         f"From the command to the front page: {statistics.median(starts):.2f} s "
-        f"({statistics.median(work):.2f} s of CPU in the master and one worker)"
+        f"({statistics.median(work):.2f} s of CPU in the master and its workers)"
     )
     with serving(home, 1) as (url, pid):
         paths = [f"/{league}/{page}" for league in ("mbb", "wbb") for page in PAGES]
@@ -207,7 +208,7 @@ def footprint(home: Path) -> None:
         largest = max(replies, key=lambda path: len(replies[path][1]))
         print(f"Largest page: {largest}, {len(replies[largest][1]) / 1000:.0f} KB on the wire")
         wrk(url, random_pairs("/mbb/matchup", home), 3)
-        peak = int(re.findall(r"VmHWM:\s+(\d+)", worker_file(pid, "status"))[0])
+        peak = int(re.findall(r"VmHWM:\s+(\d+)", worker_files(pid, "status")[0])[0])
         print(f"A worker's peak memory, with every forecast loaded: {peak / 1000:.0f} MB")
 
 

@@ -138,6 +138,16 @@ def test_replies_are_compressed_and_can_be_revalidated(client, address):
     assert (head.data, head.headers["ETag"], head.content_length) == (b"", plain.headers["ETag"], len(plain.data))
 
 
+@pytest.mark.parametrize("address", ["/", f"{MATCHUP}?a=1&b=2", "/static/icon.svg"])
+def test_if_none_match_star_matches_any_reply(client, address):
+    assert client.get(address, headers={"If-None-Match": "*"}).status_code == 304
+
+
+def test_a_typed_plus_sign_stays_with_its_price(client):
+    # Without its sign, +15 would be priced as decimal odds of 15.
+    assert "'+15' is not a price" in client.get(f"{MATCHUP}?a=1&b=2&moneyline_a=%2B15").json["detail"]
+
+
 def test_a_client_that_refuses_gzip_gets_none(client):
     assert "Content-Encoding" not in client.get("/", headers={"Accept-Encoding": "gzip;q=0, br"}).headers
 

@@ -1,11 +1,12 @@
-"""Static files, served from memory at addresses that change with their content, and each league's team colors."""
+"""Static files at addresses that change with their content, and each league's team colors."""
 
 import mimetypes
+import posixpath
 import zlib
 from functools import cache
 from pathlib import Path
 
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, Response, request
 from markupsafe import Markup
 
 from tipoff.app.published import per_forecast
@@ -15,54 +16,56 @@ from tipoff.charts.frame import STYLESHEET
 from tipoff.forecast.forecast import Forecast
 
 STATIC = Path(__file__).parents[1] / "static"
+SITE_CSS = [STATIC / "base.css", STATIC / "components.css", STATIC / "pages.css", STYLESHEET]
+FOR_GOOD = "public, max-age=31536000, immutable"
+blueprint = Blueprint("assets", __name__, static_folder=STATIC, static_url_path="/static")
+
 # Python reads these from the Windows registry, where they are often wrong or missing.
-MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".woff2": "font/woff2", ".svg": "image/svg+xml"}
-blueprint = Blueprint("assets", __name__)
+for suffix, kind in {".js": "text/javascript", ".css": "text/css", ".woff2": "font/woff2"}.items():
+    mimetypes.add_type(kind, suffix)
 
 
-@cache
-def static_files() -> dict[str, bytes]:
-    files = {path.relative_to(STATIC).as_posix(): path.read_bytes() for path in STATIC.rglob("*") if path.is_file()}
-    files["site.css"] = b"".join(
-        [files["base.css"], files["components.css"], files["pages.css"], STYLESHEET.read_bytes()]
-    )
-    return files
-
-
-def version(content: bytes) -> str:
-    return f"{zlib.crc32(content):x}"
+def content(name: str) -> bytes:
+    return b"".join(path.read_bytes() for path in (SITE_CSS if name == "site.css" else [STATIC / name]))
 
 
 @cache
 def static_url(name: str) -> str:
-    return f"/static/{name}?v={version(static_files()[name])}"
+    return f"/static/{name}?v={zlib.crc32(content(name)):x}"
 
 
 @per_forecast
-def team_colors(forecast: Forecast) -> bytes:
-    return team_rules(team.color for team in forecast.teams).encode()
+def team_colors(forecast: Forecast) -> tuple[str, str]:
+    """The stylesheet's address, and its text."""
+    rules = team_rules(team.color for team in forecast.teams)
+    return f"/{forecast.league.code}/colours.css?v={zlib.crc32(rules.encode()):x}", rules
 
 
 @per_forecast
 def color_link(forecast: Forecast) -> Markup:
-    address = f"/{forecast.league.code}/colours.css?v={version(team_colors(forecast))}"
-    return Markup('<link rel="stylesheet" href="{}">').format(address)
+    return Markup('<link rel="stylesheet" href="{}">').format(team_colors(forecast)[0])
 
 
-def send(content: bytes, media_type: str | None) -> Response:
-    response = Response(content, mimetype=media_type)
-    if request.args.get("v") == version(content) or media_type == "font/woff2":
-        response.headers["Cache-Control"] = "public, max-age=31536000, immutable"
-    return response
-
-
-@blueprint.get("/static/<path:name>")
-def static(name: str) -> Response:
-    if name not in static_files():
-        abort(404, "There is no such file.")
-    return send(static_files()[name], MEDIA_TYPES.get(Path(name).suffix) or mimetypes.guess_type(name)[0])
+@blueprint.get("/static/site.css")
+def site_css() -> Response:
+    return Response(content("site.css"), mimetype="text/css")
 
 
 @page(blueprint, "/<league:league>/colours.css")
 def colors(forecast: Forecast) -> Response:
-    return send(team_colors(forecast), "text/css")
+    address, rules = team_colors(forecast)
+    return Response(
+        rules, headers={"Cache-Control": FOR_GOOD} if request.full_path == address else {}, mimetype="text/css"
+    )
+
+
+@blueprint.after_request
+def keep_for_good(response: Response) -> Response:
+    """Only at its current address: during an upgrade, a replica can be asked for another version's file."""
+    name = request.path.removeprefix("/static/")
+    if name != request.path and response.status_code in (200, 304):
+        lasting = name.endswith(".woff2") or (
+            name == posixpath.normpath(name) and request.full_path == static_url(name)
+        )
+        response.headers["Cache-Control"] = FOR_GOOD if lasting else "public, no-cache"
+    return response

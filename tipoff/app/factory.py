@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from flask import Flask, Request
-from flask.sessions import NullSession, SessionInterface
+from flask import Flask
 
 from tipoff.app import (
     assets,
@@ -11,6 +10,7 @@ from tipoff.app import (
     errors,
     front,
     games,
+    headers,
     in_game,
     matchup,
     openapi,
@@ -20,7 +20,6 @@ from tipoff.app import (
     teams,
     templating,
 )
-from tipoff.app.delivery import deliver
 from tipoff.app.published import Shelf
 from tipoff.app.routes import CollegeConverter, LeagueConverter
 from tipoff.home import find_home
@@ -30,25 +29,15 @@ SECTIONS = [matchup, teams, games, bracket, pool, record, front, in_game, soccer
 MAX_BODY_BYTES = 2_000_000
 
 
-class NoSessions(SessionInterface):
-    """The site sets no cookies, so no request need look for one."""
-
-    nothing = NullSession()
-
-    def open_session(self, app: Flask, request: Request) -> NullSession:
-        return self.nothing
-
-
 def create_app(home: str | Path | None = None, field: Path | None = None, league: str = "mbb") -> Flask:
     """The site for the forecasts under `home`. `field` is a field file that replaces `league`'s published field."""
     app = Flask("tipoff", static_folder=None)
     app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES, MAX_FORM_MEMORY_SIZE=MAX_BODY_BYTES)
-    app.session_interface = NoSessions()
     app.url_map.converters.update(league=LeagueConverter, college=CollegeConverter)
     app.extensions["shelf"] = Shelf(find_home(home), {league: field} if field else {})
     templating.install(app)
     errors.install(app)
+    headers.install(app)
     for section in SECTIONS:
         app.register_blueprint(section.blueprint)
-    app.wsgi_app = deliver(app.wsgi_app)  # type: ignore[method-assign, assignment]
     return app

@@ -3,7 +3,6 @@
 import inspect
 import re
 from collections.abc import Iterator
-from importlib.metadata import version
 from typing import Any
 
 import msgspec
@@ -11,6 +10,7 @@ from flask import Blueprint, Flask, current_app
 from markupsafe import Markup, escape
 from werkzeug.routing import IntegerConverter, Rule
 
+from tipoff import __version__
 from tipoff.app.errors import Problem
 from tipoff.app.routes import Operation, api, page
 from tipoff.app.templating import render
@@ -96,7 +96,7 @@ def document(app: Flask) -> Json:
             paths.setdefault(path, {})[operation.method.lower()] = describe(app, rule, operation, schemas)
         app.extensions["openapi"] = {
             "openapi": "3.1.0",
-            "info": {"title": "Tipoff", "version": version("tipoff"), "description": INTRODUCTION},
+            "info": {"title": "Tipoff", "version": __version__, "description": INTRODUCTION},
             "paths": paths,
             "components": {"schemas": components},
         }

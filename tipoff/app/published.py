@@ -4,9 +4,10 @@ import logging
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
+from functools import lru_cache, wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
+from weakref import ref
 
 from flask import current_app
 from werkzeug.exceptions import NotFound
@@ -98,17 +99,13 @@ def current(name: str, load: Callable[[Path], Loaded]) -> Loaded:
 
 def per_forecast(function: Function) -> Function:
     """Remember `function(forecast, *hashable)`. The answers are kept on the forecast, so they go when it goes."""
-    slot = f"_remembered_{function.__module__}.{function.__qualname__}"
 
     @wraps(function)
     def remembered(forecast: Any, *arguments: Any) -> Any:
-        try:
-            return forecast.__dict__[slot][arguments]
-        except KeyError:
-            answers = forecast.__dict__.setdefault(slot, {})
-        if len(answers) >= MOST_REMEMBERED:
-            answers.clear()
-        answer = answers[arguments] = function(forecast, *arguments)
-        return answer
+        caches = vars(forecast).setdefault("_remembered", {})
+        if function not in caches:
+            held = ref(forecast)  # a cycle would keep a replaced forecast in memory until the next collection
+            caches[function] = lru_cache(MOST_REMEMBERED)(lambda *given: function(held(), *given))
+        return caches[function](*arguments)
 
     return cast(Function, remembered)

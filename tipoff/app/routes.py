@@ -9,15 +9,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from inspect import get_annotations
 from typing import Any, TypeVar
-from urllib.parse import unquote_plus
 
 import msgspec
 from flask import Blueprint, Response, request
 from msgspec import Struct, inspect
 from werkzeug.routing import BaseConverter
-from werkzeug.utils import get_content_type
 
-from tipoff.app.delivery import Complete
 from tipoff.app.published import current_forecast
 from tipoff.errors import TipoffError
 from tipoff.leagues import COLLEGE_LEAGUES, LEAGUES
@@ -58,33 +55,26 @@ def plain_type(kind: inspect.Type) -> inspect.Type:
     return plain_type(kind.type) if isinstance(kind, inspect.Metadata) else kind
 
 
-def query_reader(shape: type[Struct]) -> Callable[[str], Struct]:
-    """Reads a query string into `shape`. An empty value counts as absent, since that is how forms send a blank."""
+def query_reader(shape: type[Struct]) -> Callable[[], Struct]:
+    """Reads the query string into `shape`. An empty value counts as absent, since that is how forms send a blank."""
     fields = inspect.type_info(shape).fields  # type: ignore[attr-defined]
     kinds = {field.encode_name: plain_type(field.type) for field in fields}
-    lists = {name for name, kind in kinds.items() if isinstance(kind, inspect.CollectionType)}
-    numbers = {f.encode_name: f.name for f in fields if isinstance(kinds[f.encode_name], inspect.FloatType)}
-    strict = shape.__struct_config__.forbid_unknown_fields
 
-    def read(text: str) -> Struct:
-        pairs = text.split("&")
-        if len(pairs) > MAX_PARAMETERS:
+    def read() -> Struct:
+        if request.query_string.count(b"&") >= MAX_PARAMETERS:
             raise TipoffError(f"A request may have at most {MAX_PARAMETERS} parameters.")
         values: dict[str, Any] = {}
-        for pair in pairs:
-            name, _, value = pair.partition("=")
-            value = unquote_plus(value) if "%" in value else value.replace("+", " ")
-            if (name in kinds or strict) and (value := value.strip()):
-                if name in lists:
-                    values.setdefault(name, []).append(value)
-                else:
-                    values[name] = value.removeprefix("+")
+        for name, sent in request.args.lists():
+            if given := list(filter(None, map(str.strip, sent))):
+                values[name] = given if isinstance(kinds.get(name), inspect.CollectionType) else given[-1]
+                if isinstance(kinds.get(name), inspect.FloatType | inspect.IntType):
+                    values[name] = given[-1].removeprefix("+")  # JSON's numbers have none
         try:
             query = msgspec.convert(values, shape, strict=False)
         except msgspec.ValidationError as error:
             raise invalid("parameter", error, kinds) from error
-        for name in values.keys() & numbers.keys():
-            if not math.isfinite(getattr(query, numbers[name]) or 0):
+        for name in values:
+            if isinstance(value := getattr(query, name, None), float) and not math.isfinite(value):
                 raise TipoffError(f"Invalid parameter {name}: Expected a finite number.")
         return query
 
@@ -107,7 +97,7 @@ def with_inputs(view: Callable[..., Any]) -> Callable[..., Any]:
         if "league" in arguments:
             arguments["forecast"] = current_forecast(arguments.pop("league"))
         if read_query:
-            arguments["query"] = read_query(request.query_string.decode(errors="replace"))
+            arguments["query"] = read_query()
         if body:
             arguments["body"] = read_body(body)
         return view(**arguments)
@@ -130,13 +120,13 @@ def api(
 
     def register(view: View) -> View:
         hints = get_annotations(view, eval_str=True)
-        call, content_type = with_inputs(view), get_content_type(media_type, "utf-8")
+        call = with_inputs(view)
 
         def answer(**arguments: Any) -> Response:
             reply = call(**arguments)
             if isinstance(reply, Response):
                 return reply
-            return Complete(reply if isinstance(reply, (str, bytes)) else encode(reply), content_type=content_type)
+            return Response(reply if isinstance(reply, (str, bytes)) else encode(reply), mimetype=media_type)
 
         verb = method or ("POST" if "body" in hints else "GET")
         answer.operation = Operation(  # type: ignore[attr-defined]
@@ -152,13 +142,7 @@ def page(blueprint: Blueprint, rule: str, methods: tuple[str, ...] = ("GET",)) -
     """An HTML page. Its JSON twin is /api/v1 plus the same path and query, unless it renders with another `twin`."""
 
     def register(view: View) -> View:
-        call = with_inputs(view)
-
-        def answer(**arguments: Any) -> Any:
-            reply = call(**arguments)
-            return Complete(reply, content_type="text/html; charset=utf-8") if isinstance(reply, str) else reply
-
-        blueprint.add_url_rule(rule, view.__name__, answer, methods=methods)
+        blueprint.add_url_rule(rule, view.__name__, with_inputs(view), methods=methods)
         return view
 
     return register

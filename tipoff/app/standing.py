@@ -29,8 +29,8 @@ def rate(name: str, key: str, side: int, more_is_better: bool) -> Measure:
 OWN, ALLOWED = 0, 1
 MEASURES = {
     "rating": Measure("Rating", lambda team: team.rating, signed),
-    "offence": Measure("Offence", lambda team: team.offence, number),
-    "defence": Measure("Defence", lambda team: team.defence, number, False),
+    "offence": Measure("Offense", lambda team: team.offence, number),
+    "defence": Measure("Defense", lambda team: team.defence, number, False),
     "pace": Measure("Pace", lambda team: team.pace, number),
     "two_point": rate("Twos made", "two_point", OWN, True),
     "three_point": rate("Threes made", "three_point", OWN, True),

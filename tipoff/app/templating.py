@@ -1,12 +1,10 @@
 """Rendering pages: the navigation, and the filters that write numbers and dates one way everywhere."""
 
 import datetime
-from collections.abc import MutableMapping
 from functools import cache, lru_cache
 from typing import Any
 
 from flask import Flask, current_app, request
-from flask.templating import Environment
 from jinja2 import StrictUndefined
 from markupsafe import Markup
 
@@ -70,14 +68,7 @@ def render(template: str, **context: Any) -> str:
     return current_app.jinja_env.get_template(template).render(frame | context)
 
 
-class FlatGlobals(Environment):
-    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """Jinja's own is a ChainMap, which it walks slowly at every render and import."""
-        return {**self.globals, **(d or {})}
-
-
 def install(app: Flask) -> None:
-    app.jinja_environment = FlatGlobals
     environment = app.jinja_env
     environment.undefined = StrictUndefined
     environment.trim_blocks = environment.lstrip_blocks = True

@@ -15,7 +15,7 @@ ACCEPTS_A_TURN = 8  # few enough that a burst is still shared between the worker
 
 
 class OneSend:
-    """A socket that sends a reply's headers and body together. A second packet costs more than a forecast does."""
+    """A socket that sends a reply's headers and body together, which serves an eighth more look-ups a second."""
 
     def __init__(self, client: Any) -> None:
         self.client = client
