@@ -22,6 +22,7 @@ from tipoff.evaluate.grading import summarize
 from tipoff.forecast.record import Summary
 from tipoff.leagues import LEAGUES
 from tipoff.model import features
+from tipoff.model.columns import times
 from tipoff.model.forecaster import fit
 from tipoff.model.history import History, training_games
 from tipoff.model.season import read_season
@@ -86,8 +87,8 @@ def shortfalls(history: History, year: int) -> pd.DataFrame:
     timeline = replay(read_season(history.store, year), earlier[-1].closing, history.settings)
     absent = {name: values[~timeline.regulars["played"]] for name, values in timeline.regulars.items()}
     step, team = absent["step"], absent["team"]
-    pace = timeline.mornings["pace"][step, team] + timeline.mornings["league"][step, team, 2]
-    lost, newly_out = np.zeros((2, *timeline.mornings["pace"].shape))
+    pace = timeline.by_day["pace"][step, team] + timeline.by_day["league_pace"][step, team]
+    lost, newly_out = np.zeros((2, *timeline.by_day["pace"].shape))
     np.add.at(lost, (step, team), absent["chance"] * model.player_worth(absent["worth"], pace)[0])
     np.add.at(newly_out, (step, team), absent["chance"] > 0.5)
     played, games = timeline.played(), timeline.season.games[timeline.season.rated]
@@ -115,7 +116,7 @@ def stack_error(store: Store, silenced: Iterable[str]) -> float:
     """The linear stack's error when it is fitted and run with some groups of terms set to zero."""
 
     def without(terms):
-        return lambda pairs: {name: values * (name not in silenced) for name, values in terms(pairs).items()}
+        return lambda pairs: {name: times(group, name not in silenced) for name, group in terms(pairs).items()}
 
     names = ("team_margin_terms", "home_margin_terms", "schedule_margin_terms")
     with patch.multiple(features, **{name: without(getattr(features, name)) for name in names}):

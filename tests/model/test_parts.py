@@ -4,12 +4,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tipoff.data.tables import PLAYER_BOXES
+from tipoff.model.columns import named
 from tipoff.model.forecaster import fit
 from tipoff.model.history import History, training_games
 from tipoff.model.kalman import TeamFilter
+from tipoff.model.network import build
 from tipoff.model.pairings import Pairings
 from tipoff.model.rosters import fill_the_floor
-from tipoff.model.settings import MEN, Belief, with_changes
+from tipoff.model.settings import MEN, PriorVariances, with_changes
 from tipoff.model.stack import fit_stack
 
 
@@ -17,7 +19,7 @@ from tipoff.model.stack import fit_stack
 def test_filtering_day_by_day_gives_the_answer_of_one_regression_on_every_game(seed, sign):
     random = np.random.default_rng(seed)
     prior = random.normal(0, 5, (7, 1))
-    teams = TeamFilter(prior, Belief(team=0.3, conference=0, drift=0), np.eye(6), sign, False, np.eye(7, 6))
+    teams = TeamFilter(prior, PriorVariances(team=0.3, conference=0, drift=0), np.eye(6), sign, False, np.eye(7, 6))
     precision, rows, results = np.linalg.inv(teams.covariance), [], []
     for _ in range(5):
         home, away = random.permutation(6).reshape(2, 3)
@@ -28,21 +30,19 @@ def test_filtering_day_by_day_gives_the_answer_of_one_regression_on_every_game(s
     design = np.vstack(rows)
     covariance = np.linalg.inv(precision + design.T @ design)
     assert teams.state == pytest.approx(covariance @ (precision @ prior + design.T @ np.vstack(results)), abs=1e-3)
-    assert teams.leaning == pytest.approx((covariance @ precision)[:, :6], abs=1e-4)
+    assert teams.prior_weight == pytest.approx((covariance @ precision)[:, :6], abs=1e-4)
 
 
 def test_the_stack_keeps_a_signal_silences_noise_and_leaves_an_empty_group_at_its_start():
     random = np.random.default_rng(0)
-    terms = {
-        "signal": random.normal(size=(4000, 2)),
-        "noise": random.normal(size=(4000, 30)),
-        "empty": np.zeros((4000, 1)),
-    }
-    target = terms["signal"] @ [3, -2] + random.normal(0, 10, 4000)
-    fitted = fit_stack(terms, target, np.ones(4000), {"empty": np.array([0.7])})
-    assert fitted["signal"] == pytest.approx([3, -2], abs=0.5)
-    assert np.linalg.norm(fitted["noise"]) < 0.5 * np.linalg.norm(np.linalg.lstsq(terms["noise"], target)[0])
-    assert fitted["empty"] == [0.7]
+    signal, noise = random.normal(size=(4000, 2)), random.normal(size=(4000, 30))
+    terms = {"signal": named("xy", signal), "noise": named(range(30), noise), "empty": {"z": np.zeros(4000)}}
+    target = signal @ [3, -2] + random.normal(0, 10, 4000)
+    fitted = fit_stack(terms, target, np.ones(4000), {"z": 0.7})
+    assert [fitted["x"], fitted["y"]] == pytest.approx([3, -2], abs=0.5)
+    least_squares = np.linalg.lstsq(noise, target)[0]
+    assert np.linalg.norm([fitted[name] for name in range(30)]) < 0.5 * np.linalg.norm(least_squares)
+    assert fitted["z"] == 0.7
 
 
 def test_an_absent_players_minutes_go_to_the_stand_ins():
@@ -53,7 +53,7 @@ def test_an_absent_players_minutes_go_to_the_stand_ins():
 def test_the_network_has_the_published_shape_and_swapping_the_teams_negates_it(store):
     games = training_games([past.played for past in History(store, MEN).before(2026)])
     model = fit(games, with_changes(MEN, {"epochs": 30, "learning_rate": 0.003}))
-    layers = next(layer for layer in model._network.model.layers if hasattr(layer, "layers")).layers
+    layers = next(layer for layer in build(5).layers if hasattr(layer, "layers")).layers
     shape = [(layer.units, layer.activation.__name__) for layer in layers]
     assert shape == [(200, "softsign"), (75, "softsign"), (10, "relu"), (1, "linear")]
     margin = model.neutral_margin(games)
@@ -65,14 +65,14 @@ def test_one_games_player_lines_do_not_make_everyone_else_a_newcomer_next_season
     for year in (2023, 2024):
         players = store.read(PLAYER_BOXES, [year])
         store.write(year, [(PLAYER_BOXES, players[players["game_id"] == players["game_id"].iloc[0]])])
-    assert not History(store, MEN).before(2026)[-1].played.gap("roster").any()
+    assert not History(store, MEN).before(2026)[-1].played.gap("roster_role")["roster_role"].any()
 
 
 def test_a_players_record_follows_a_transfer(store):
     def roster_gap():
         games = History(store, MEN).before(2026)[-1].played
         facts = store.read(PLAYER_BOXES, [2025]).query("team_id == 64")["game_id"]
-        return np.abs(games.gap("roster")[np.isin(games.game["id"], facts)][1:6, 1]).mean()
+        return np.abs(games.gap("roster_results")["roster_results"][np.isin(games.game["id"], facts)][1:6]).mean()
 
     players = store.read(PLAYER_BOXES, [2025])
     before = roster_gap()

@@ -9,7 +9,7 @@ import pytest
 from tipoff.data.tables import GAMES, LINES
 from tipoff.nba.bookmaker.expected import MARKETS, expected_lines, saved_settings, stored_games
 from tipoff.nba.bookmaker.inputs import Inputs, build_inputs
-from tipoff.nba.bookmaker.networks import Settings, build_network, predict
+from tipoff.nba.bookmaker.networks import LineSettings, build_network, predict
 
 DAY = datetime.date(2025, 1, 5)
 HEADER = "date,season,team,home/visitor,opponent,score,opponentScore,moneyLine,opponentMoneyLine,total,spread"
@@ -40,7 +40,7 @@ def test_inputs_hold_nothing_from_the_games_own_day_or_later(filled, seed):
 @pytest.mark.parametrize("network", ["dense", "recurrent", "convolutional"])
 def test_swapping_the_teams_mirrors_a_networks_forecast(filled, network):
     inputs = build_inputs(stored_games(filled).head(100), 8)
-    model = build_network(network, inputs, Settings(), 0)
+    model = build_network(network, inputs, LineSettings(), 0)
     model.set_weights([np.random.default_rng(0).normal(0, 0.1, layer.shape) for layer in model.get_weights()])
     forecast = predict(model, inputs)
     swapped = predict(model, Inputs(*(part[:, ::-1] for part in vars(inputs).values())))

@@ -10,6 +10,7 @@ from tipoff.soccer.features import build_features
 from tipoff.soccer.grading import grade
 from tipoff.soccer.match_files import read_matches
 from tipoff.soccer.matches import CHANCES, CLOSING, OPENING
+from tipoff.soccer.network import Network
 
 DAY = "2021-02-06"
 
@@ -139,3 +140,11 @@ def test_the_real_matches_of_2022_meet_the_target_and_a_second_source_adds_no_du
     assert -np.log(given).mean() <= 1.0210
     again = run("soccer", "import", shared_data / "soccer" / "football-data" / "E0_1617.csv").output
     assert "new 1, already stored 379" in again  # the first file lacks one match of that season
+
+
+def test_a_network_stored_by_the_first_release_opens_with_its_weights_in_order():
+    note = {"trained_before": DAY, "matches": 100, "features": ["x"], "centre": [1.0], "scale": [0.5]}
+    layers = {"kernels": [[[1.0, 2.0]], [[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]], "biases": [[7.0, 8.0], [0.0, 0.0, 9.0]]}
+    network = Network.from_note(note | layers)
+    assert network.scaler(np.array([[5.0]])) == 2
+    assert network.weights == [[1, 2], [7, 8], [1, 2, 3, 4, 5, 6], [0, 0, 9]]

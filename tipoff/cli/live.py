@@ -15,7 +15,7 @@ from tipoff.errors import TipoffError
 
 if TYPE_CHECKING:
     from tipoff.data.store import Store
-    from tipoff.nba.in_game.published import LiveGame
+    from tipoff.nba.in_game.published import ChartedGame
 
 CHART_COLUMNS, CHART_ROWS = 72, 6  # the rows on each side of an even chance
 BACKTEST = {
@@ -60,7 +60,7 @@ def live_command(
     from tipoff.data.report import spans
     from tipoff.data.store import Store
     from tipoff.nba.in_game.charts import games_on, refresh_charts
-    from tipoff.nba.in_game.training import current_model, train_live
+    from tipoff.nba.in_game.training import current_model, train_in_game
 
     if compare and not backtest:
         raise click.UsageError("--compare goes with --backtest.")
@@ -72,7 +72,7 @@ def live_command(
             raise TipoffError(f"No games with plays are stored for {day}.")
         click.echo(table(["Id", "Game"], [[str(number), line] for number, line in games], left=(0, 1)))
     if train:
-        click.echo(f"Trained on {spans(train_live(store, train).seasons)}.", err=True)
+        click.echo(f"Trained on {spans(train_in_game(store, train).seasons)}.", err=True)
     if backtest:
         from tipoff.nba.in_game.backtest import backtest_live
 
@@ -84,7 +84,7 @@ def live_command(
         click.echo(report.to_json(orient="records") if as_json else f"{heading}\n\n{text}")
     if publish:
         if not (count := refresh_charts(store)):
-            raise TipoffError("No plays are stored for games later than those that the live model learned from.")
+            raise TipoffError("No plays are stored for games later than those that the in-game model learned from.")
         click.echo(f"Published charts of {count} games.", err=True)
     if game or out or not (day or train or backtest or publish):
         chart_game(store, game, no_spread, out, as_json)
@@ -96,7 +96,7 @@ def chart_game(store: "Store", name: str | None, no_spread: bool, out: Path | No
     from tipoff.charts import rival_tones
     from tipoff.formatting import day
     from tipoff.home import replacing
-    from tipoff.nba.in_game.charts import live_games, stored_game, summary_game
+    from tipoff.nba.in_game.charts import charted_games, stored_game, summary_game
     from tipoff.nba.in_game.published import chance_chart
     from tipoff.nba.in_game.training import current_model
 
@@ -109,7 +109,7 @@ def chart_game(store: "Store", name: str | None, no_spread: bool, out: Path | No
     else:
         played, sides = summary_game(store, Path(name))
     model = current_model(store.home)
-    [game] = live_games(model, played.without("home_spread") if no_spread else played, sides)
+    [game] = charted_games(model, played.without("home_spread") if no_spread else played, sides)
     click.echo(msgspec.json.encode(game) if as_json else game_text(game))
     if played.games["trees"].isna().all():
         season = played.games["season"][0]
@@ -128,7 +128,7 @@ def chart_game(store: "Store", name: str | None, no_spread: bool, out: Path | No
         click.echo(f"Wrote the chart to {out}.", err=True)
 
 
-def game_text(game: "LiveGame") -> str:
+def game_text(game: "ChartedGame") -> str:
     from tipoff.formatting import day, percent
 
     def standing(p_home: float) -> str:
@@ -158,7 +158,7 @@ def game_text(game: "LiveGame") -> str:
     )
 
 
-def text_chart(game: "LiveGame") -> str:
+def text_chart(game: "ChartedGame") -> str:
     """Bars from an even chance, up for the home team and down for the away team, in half-character steps."""
     full, lower, upper = "█▄▀" if "utf" in (sys.stdout.encoding or "").lower() else "#.'"
     step, seconds = game.length / CHART_COLUMNS, [moment.seconds for moment in game.moments]

@@ -1,118 +1,142 @@
-"""The inputs of the margin and total models, in named groups of columns.
+"""The inputs of the margin and total models, as groups of named columns.
 
-On a neutral floor every margin term changes sign when the sides are swapped: the listed home team there is usually the
-favorite, and a model must not learn that.
+`Ratings.today`, `rosters.COLUMNS` and `rest_and_travel` say what each side's columns mean. On a neutral floor every
+margin term changes sign when the sides are swapped: the listed home team there is usually the favorite, and a model
+must not learn that.
 """
 
 import numpy as np
 
+from tipoff.model.columns import Columns, times
 from tipoff.model.pairings import Pairings
-from tipoff.model.players import TRAITS
-from tipoff.model.season import Arrays
+from tipoff.model.ratings import EARLIER_SEASONS, EDGE, LEVEL, LEVEL_PRIORS, OUTSIDERS, STEADY
+from tipoff.model.rosters import COLUMNS as PLAYERS
+from tipoff.model.schedule import REST
+from tipoff.model.stack import Terms
+from tipoff.model.statistics import FROM_THE_BOX
 
 LOPSIDED = 20  # points; only a scale for the terms that bend the line
+LINEUP = PLAYERS["lineup"]
+ROSTER = [*PLAYERS["roster"], "roster_superseded"]
 
 
 def pace_factor(pairs: Pairings) -> np.ndarray:
     """Turns points per 100 possessions into points in this game."""
-    return pairs.both("pace") / 100
+    return (pairs.a["pace"] + pairs.b["pace"]) / 100
 
 
 def rating_margin(pairs: Pairings) -> np.ndarray:
-    return pairs.gap("edge")[:, :1] * pace_factor(pairs)
+    return (pairs.a["edge_efficiency"] - pairs.b["edge_efficiency"]) * pace_factor(pairs)
 
 
-def new_faces(side: Arrays) -> np.ndarray:
-    """The fewer minutes go to known players, the more this season's results should count against expectations."""
-    known_minutes, expected = side["roster"][:, len(TRAITS), None], side["priors"][:, :1]
-    return known_minutes * np.hstack([side["edge"][:, :1] - expected, expected])
+def quality(pairs: Pairings) -> np.ndarray:
+    return pairs.a["edge_efficiency"] + pairs.b["edge_efficiency"]
 
 
-def team_margin_terms(pairs: Pairings) -> Arrays:
+def above_league(side: Columns) -> Columns:
+    """A side's levels and pace, less the average team's."""
+    return {name: side[name] - side[f"league_{name}"] for name in [*LEVEL, "pace"]}
+
+
+def team_margin_terms(pairs: Pairings) -> Terms:
+    """Side `a`'s lead in each column. Those that are rates per 100 possessions are turned into this game's points."""
     pace, margin = pace_factor(pairs), rating_margin(pairs)
-    priors = pairs.gap("priors") * pace
-    quality = pairs.both("edge")[:, :1] / LOPSIDED
+
+    def at_pace(*names: str) -> Columns:
+        return times(pairs.gap(*names), pace)
+
+    def by_known_minutes(name: str) -> np.ndarray:
+        a, b = (side["roster_known_minutes"] * side[name] for side in (pairs.a, pairs.b))
+        return (a - b) * pace
+
     return {
-        "rating": np.hstack([margin, priors[:, :1]]),
-        "statistics": pairs.gap("edge")[:, 1:] * pace,
-        "steady_statistics": pairs.gap("steady") * pace,
-        "earlier_seasons": priors[:, 1:],
-        "style": np.hstack([pairs.gap("level"), pairs.gap("pace")]),
+        "rating": at_pace("edge_efficiency", "prior_rating"),
+        "statistics": at_pace(*(name for name in EDGE if name != "edge_efficiency")),
+        "steady_statistics": at_pace(*STEADY),
+        "earlier_seasons": at_pace(*EARLIER_SEASONS),
+        "style": pairs.gap(*LEVEL, "pace"),
         "form": pairs.gap("form"),
-        "outsiders": pairs.gap("outsiders") * pace,
+        "outsiders": at_pace(*OUTSIDERS),
         # Leads are protected rather than stretched, and the more so between weak teams.
-        "blowouts": np.hstack([margin * np.abs(margin) / LOPSIDED, margin * quality]),
+        "blowouts": {"lopsided": margin * np.abs(margin) / LOPSIDED, "by_quality": margin * quality(pairs) / LOPSIDED},
         "home_split": pairs.gap("home_split"),
-        "lineup": pairs.gap("lineup") * pace,
-        "talent": pairs.gap("talent") * pace,
-        "rotation": pairs.gap("rotation"),
-        "roster": pairs.gap("roster") * pace,
-        "depth": pairs.gap("depth") * pace,
-        "pedigree": pairs.gap("pedigree") * pace,
-        "new_faces": (new_faces(pairs.a) - new_faces(pairs.b)) * pace,
+        "lineup": at_pace(*LINEUP),
+        "talent": at_pace(*PLAYERS["talent"]),
+        "rotation": pairs.gap(*PLAYERS["rotation"]),
+        "roster": at_pace(*ROSTER),
+        "depth": at_pace(*PLAYERS["depth"]),
+        "pedigree": at_pace(*PLAYERS["pedigree"]),
+        # The fewer minutes go to known players, the more this season's results should count against expectations.
+        "new_faces": {
+            "known_results": by_known_minutes("edge_efficiency") - by_known_minutes("prior_rating"),
+            "known_prior": by_known_minutes("prior_rating"),
+        },
     }
 
 
-def home_margin_terms(pairs: Pairings) -> Arrays:
+def home_margin_terms(pairs: Pairings) -> Terms:
     """These depend on the host alone, so that a dictionary needs one number a team."""
-    at_home, host = pairs.game["at_home"][:, None], pairs.a
+    at_home, host = pairs.game["at_home"], pairs.a
     return {
-        "home_court": at_home * np.column_stack([np.ones(len(pairs)), host["league"][:, 0]]),
-        "own_court": at_home * np.column_stack([host["home_split"], host["edge"][:, 0]]),
+        "home_court": {"at_home": at_home, "league_home_edge": at_home * host["league_home_edge"]},
+        "own_court": {"host_split": at_home * host["home_split"], "host_rating": at_home * host["edge_efficiency"]},
     }
 
 
-def schedule_margin_terms(pairs: Pairings) -> Arrays:
-    at_home = pairs.game["at_home"][:, None]
+def schedule_margin_terms(pairs: Pairings) -> Terms:
+    at_home, travel = pairs.game["at_home"], pairs.a["travel"] - pairs.b["travel"]
     return {
-        "rest": pairs.gap("rest"),
-        "travel": pairs.gap("travel") * np.hstack([at_home, 1 - at_home]),
-        "postseason": pairs.game["postseason"][:, None] * np.hstack([rating_margin(pairs), at_home]),
+        "rest": pairs.gap(*REST, "games_played"),
+        "travel": {"travel_to_host": travel * at_home, "travel_to_neutral": travel * (1 - at_home)},
+        "postseason": times(
+            {"postseason_rating": rating_margin(pairs), "postseason_at_home": at_home}, pairs.game["postseason"]
+        ),
     }
 
 
-def margin_terms(pairs: Pairings) -> Arrays:
+def margin_terms(pairs: Pairings) -> Terms:
     return team_margin_terms(pairs) | home_margin_terms(pairs) | schedule_margin_terms(pairs)
 
 
 def plain_margin(pairs: Pairings) -> np.ndarray:
     """From the efficiency ratings and the league's home court alone: what the other terms correct."""
-    return rating_margin(pairs)[:, 0] + pairs.game["at_home"] * pairs.a["league"][:, 0]
+    return rating_margin(pairs) + pairs.game["at_home"] * pairs.a["league_home_edge"]
 
 
 def plain_total(pairs: Pairings) -> np.ndarray:
-    return (pairs.both("level")[:, 0] + pairs.game["at_home"] * pairs.a["league"][:, 1]) * pace_factor(pairs)[:, 0]
+    at_home = pairs.game["at_home"] * pairs.a["home_scoring_lift"]
+    return (pairs.a["level_efficiency"] + pairs.b["level_efficiency"] + at_home) * pace_factor(pairs)
 
 
-def team_total_terms(pairs: Pairings) -> Arrays:
-    plain = plain_total(pairs)[:, None]
-    level = pairs.both("level") - 2 * pairs.a["league_level"]
-    pace = pairs.both("pace") - 2 * pairs.a["league"][:, 2:]
+def team_total_terms(pairs: Pairings) -> Terms:
+    """Each column of the two sides added up."""
+    plain = plain_total(pairs)
+    unusual = Pairings(above_league(pairs.a), above_league(pairs.b), pairs.game)
     return {
-        "constant": np.ones_like(plain),
-        "scoring": np.hstack([level[:, :1], pace, pairs.both("level")[:, 1:2] - plain]),
-        "statistics": level[:, 3:],
-        "preseason": pairs.both("level_priors"),
+        "constant": {"constant": np.ones_like(plain)},
+        "scoring": unusual.both("level_efficiency", "pace")
+        | {"points_over_plain": pairs.a["level_points"] + pairs.b["level_points"] - plain},
+        "statistics": unusual.both(*(f"level_{name}" for name in FROM_THE_BOX)),
+        "preseason": pairs.both(*LEVEL_PRIORS),
         "early_season": pairs.both("unproven"),
-        "quality": np.hstack([pairs.both("edge")[:, :1], np.abs(rating_margin(pairs))]),
-        "form": pairs.both("scoring_form"),
-        "lineup": pairs.both("lineup"),
-        "roster": np.hstack([pairs.both("talent"), pairs.both("roster")]),
-        "home_court": pairs.game["at_home"][:, None],
+        "quality": {"quality": quality(pairs), "mismatch": np.abs(rating_margin(pairs))},
+        "form": pairs.both("scoring_form", "pace_form"),
+        "lineup": pairs.both(*LINEUP),
+        "roster": pairs.both(*PLAYERS["talent"], *ROSTER),
+        "home_court": {"at_home": pairs.game["at_home"]},
     }
 
 
-def schedule_total_terms(pairs: Pairings) -> Arrays:
+def schedule_total_terms(pairs: Pairings) -> Terms:
     # Games played would stand in for the time of year, which an unscheduled meeting shares.
-    return {"rest": pairs.both("rest")[:, :-1], "postseason": pairs.game["postseason"][:, None]}
+    return {"rest": pairs.both(*REST), "postseason": {"postseason": pairs.game["postseason"]}}
 
 
-def total_terms(pairs: Pairings) -> Arrays:
+def total_terms(pairs: Pairings) -> Terms:
     return team_total_terms(pairs) | schedule_total_terms(pairs)
 
 
-def network_inputs(side: Arrays) -> np.ndarray:
+def network_inputs(side: Columns) -> Columns:
     """One side's adjusted statistics and the aggregates of its players."""
-    style = np.column_stack([side["level"] - side["league_level"], side["pace"] - side["league"][:, 2]])
-    names = ("edge", "unproven", "form", "lineup", "talent", "roster", "rotation")
-    return np.column_stack([style, side["priors"][:, 0], *(side[name] for name in names)])
+    names = ["prior_rating", *EDGE, "unproven", "form", *LINEUP, *PLAYERS["talent"], *ROSTER, *PLAYERS["rotation"]]
+    return above_league(side) | {name: side[name] for name in names}

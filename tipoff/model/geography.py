@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-EARTH_RADIUS = 6.371  # thousands of kilometres
+EARTH_RADIUS = 6.371  # thousands of kilometers
 # Latitude and longitude, near the middle of each state's campuses and arenas.
 STATES = {
     "AL": (33, -87), "AK": (61, -150), "AZ": (33, -112), "AR": (35, -92), "CA": (35, -119), "CO": (40, -105),
@@ -25,7 +25,7 @@ def locate(states: pd.Series) -> np.ndarray:
 
 
 def distance(start: np.ndarray, end: np.ndarray) -> np.ndarray:
-    """In thousands of kilometres, and 0 where either place is unknown."""
+    """In thousands of kilometers, and 0 where either place is unknown."""
     (start_latitude, start_longitude), (end_latitude, end_longitude) = np.radians(start).T, np.radians(end).T
     across = (start_longitude - end_longitude) * np.cos((start_latitude + end_latitude) / 2)
     return np.nan_to_num(EARTH_RADIUS * np.hypot(start_latitude - end_latitude, across))

@@ -9,12 +9,12 @@ from tipoff.data.seasons import fragments
 from tipoff.data.store import Store
 from tipoff.leagues import selection_sunday
 from tipoff.model import cache
+from tipoff.model.columns import matrix, named
 from tipoff.model.pairings import Pairings
 from tipoff.model.season import Arrays, Season, read_season
 from tipoff.model.settings import Settings
 from tipoff.model.timeline import replay
 
-SIDES = ("a", "b", "game")
 BARELY_RATED = 0.9  # the share of a rating that is still its pre-season value
 
 
@@ -26,9 +26,20 @@ class PastSeason:
     fingerprint: str  # of this season and all before it
 
 
+def packed(games: Pairings, kind: str) -> cache.Groups:
+    """Each side as one matrix, which loads much faster than a hundred columns."""
+    sides = {"names": np.array(list(games.a)), "a": matrix(games.a).T.copy(), "b": matrix(games.b).T.copy()}
+    return {f"{kind}_sides": sides, f"{kind}_game": games.game}
+
+
+def unpacked(groups: cache.Groups, kind: str) -> Pairings:
+    names, a, b = groups[f"{kind}_sides"].values()
+    return Pairings(named(names.tolist(), a.T), named(names.tolist(), b.T), groups[f"{kind}_game"])
+
+
 class History:
-    def __init__(self, store: Store, settings: Settings, cached: bool = True, player_lines: bool = True) -> None:
-        self.store, self.settings, self.cached, self.player_lines = store, settings, cached, player_lines
+    def __init__(self, store: Store, settings: Settings, cached: bool = True, player_boxes: bool = True) -> None:
+        self.store, self.settings, self.cached, self.player_boxes = store, settings, cached, player_boxes
         self.whole_seasons = sorted(set(store.seasons()) - fragments(store))
         self.seasons: dict[int, PastSeason] = {}
 
@@ -37,7 +48,7 @@ class History:
         for earlier in self.whole_seasons:
             if max(self.seasons, default=0) < earlier < year:
                 season = read_season(self.store, earlier)
-                if not self.player_lines:
+                if not self.player_boxes:
                     season = replace(season, player_boxes=season.player_boxes[:0])
                 if season.rated.any():
                     self.seasons[earlier] = self._next(season)
@@ -49,7 +60,7 @@ class History:
         fingerprint = cache.fingerprint(last and last.fingerprint, self.settings, *tables)
         path = self.store.home / "cache" / self.store.league / f"{season.year}.npz"
         if self.cached and (groups := cache.load(path, fingerprint)):
-            played, frozen = (Pairings(*(groups[f"{kind}_{side}"] for side in SIDES)) for kind in ("played", "frozen"))
+            played, frozen = (unpacked(groups, kind) for kind in ("played", "frozen"))
             return PastSeason(played, frozen, groups["closing"], fingerprint)
 
         timeline = replay(season, last.closing if last else {}, self.settings)
@@ -58,8 +69,7 @@ class History:
         frozen = frozen.take((season.games["date"] >= monday).to_numpy()[season.rated])
         past = PastSeason(timeline.played(), frozen, timeline.closing, fingerprint)
         if self.cached:
-            kinds = {"played": past.played, "frozen": past.frozen}
-            groups = {f"{kind}_{side}": getattr(rows, side) for kind, rows in kinds.items() for side in SIDES}
+            groups = packed(past.played, "played") | packed(past.frozen, "frozen")
             cache.save(path, fingerprint, groups | {"closing": past.closing})
         return past
 

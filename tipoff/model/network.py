@@ -3,17 +3,18 @@
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
+from tipoff.model.columns import matrix
 from tipoff.model.features import network_inputs
 from tipoff.model.pairings import Pairings
-from tipoff.model.season import Arrays
+from tipoff.model.perceptron import Scaler, Weights, flat_weights, forward
 from tipoff.model.settings import Settings
 from tipoff.model.training import import_keras
 
 LAYERS = ((200, "softsign"), (75, "softsign"), (10, "relu"))
 BATCH = 512
 POINTS = 10  # the network works in tens of points, which is about one game's noise
-WILDEST = 5  # standard deviations; no input counts for more
 
 
 def build(width: int) -> Any:
@@ -26,35 +27,31 @@ def build(width: int) -> Any:
     return keras.Model(views, mlp(views[0]) - mlp(views[1]))
 
 
-def both_views(pairs: Pairings, margin: np.ndarray, scale: np.ndarray) -> list[np.ndarray]:
-    a, b = (((network_inputs(side) - scale[0]) / scale[1]).clip(-WILDEST, WILDEST) for side in (pairs.a, pairs.b))
+def both_views(pairs: Pairings, margin: np.ndarray, scaler: Scaler) -> list[np.ndarray]:
+    a, b = (scaler(matrix(network_inputs(side))) for side in (pairs.a, pairs.b))
     lead = margin[:, None] / POINTS
     return [np.hstack([a, b, lead], dtype=np.float32), np.hstack([b, a, -lead], dtype=np.float32)]
 
 
 def train_network(
     pairs: Pairings, margin: np.ndarray, miss: np.ndarray, weight: np.ndarray, settings: Settings
-) -> Arrays:
-    """Learn what the stack's neutral-floor `margin` misses. Returns the inputs' scale and the weights."""
-    inputs = np.vstack([network_inputs(pairs.a), network_inputs(pairs.b)]).astype(float)
-    spread = inputs.std(axis=0)
-    # An input that never varied in training, such as the rotation without player lines, must stay silent later.
-    scale = np.stack([inputs.mean(axis=0), np.where(spread > 1e-6, spread, np.inf)])
-    views = both_views(pairs, margin, scale)
+) -> "Network":
+    """Learn what the stack's neutral-floor `margin` misses."""
+    scaler = Scaler.fit(np.vstack([matrix(network_inputs(side)) for side in (pairs.a, pairs.b)]))
+    views = both_views(pairs, margin, scaler)
     keras, network = import_keras(), build(views[0].shape[1])
     steps = settings.epochs * -(-len(pairs) // BATCH)
     rate = keras.optimizers.schedules.CosineDecay(settings.learning_rate, steps)
     network.compile(keras.optimizers.Adam(rate), "mean_squared_error", steps_per_execution=64, jit_compile=False)
     network.fit(views, miss / POINTS, BATCH, settings.epochs, verbose=0, sample_weight=weight / weight.mean())
-    return {"scale": scale} | {f"weights_{index}": weights for index, weights in enumerate(network.get_weights())}
+    return Network(scaler, flat_weights(network))
 
 
-class Network:
-    def __init__(self, trained: Arrays) -> None:
-        self.scale = trained["scale"]
-        weights = [trained[f"weights_{index}"] for index in range(len(trained) - 1)]
-        self.model = build(len(weights[0]))
-        self.model.set_weights(weights)
+class Network(Struct, frozen=True):
+    scaler: Scaler
+    weights: Weights
 
     def correction(self, pairs: Pairings, margin: np.ndarray) -> np.ndarray:
-        return POINTS * np.asarray(self.model(both_views(pairs, margin, self.scale)))[:, 0]
+        activations = [*(activation for _, activation in LAYERS), "linear"]
+        own, other = (forward(view, self.weights, activations) for view in both_views(pairs, margin, self.scaler))
+        return POINTS * (own - other).ravel()

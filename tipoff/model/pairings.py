@@ -5,39 +5,33 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tipoff.model.season import Arrays
-
-
-def joined(parts: Sequence[Arrays]) -> Arrays:
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+from tipoff.model.columns import Columns, joined
 
 
 @dataclass(frozen=True)
 class Pairings:
-    a: Arrays  # the home side, where there is one
-    b: Arrays
-    game: Arrays
+    a: Columns  # the home side, where there is one
+    b: Columns
+    game: Columns
 
     def __len__(self) -> int:
         return len(self.game["at_home"])
 
-    def take(self, rows: np.ndarray) -> "Pairings":
-        return Pairings(
-            *({name: values[rows] for name, values in part.items()} for part in (self.a, self.b, self.game))
-        )
+    def take(self, rows: np.ndarray | slice) -> "Pairings":
+        return Pairings(*({name: values[rows] for name, values in part.items()} for part in vars(self).values()))
 
-    def gap(self, name: str) -> np.ndarray:
+    def gap(self, *names: str) -> Columns:
         """Side `a`'s columns minus side `b`'s."""
-        return np.column_stack([self.a[name] - self.b[name]])
+        return {name: self.a[name] - self.b[name] for name in names}
 
-    def both(self, name: str) -> np.ndarray:
-        return np.column_stack([self.a[name] + self.b[name]])
+    def both(self, *names: str) -> Columns:
+        return {name: self.a[name] + self.b[name] for name in names}
 
     @staticmethod
     def join(parts: Sequence["Pairings"]) -> "Pairings":
         return Pairings(*(joined([getattr(part, side) for part in parts]) for side in ("a", "b", "game")))
 
     @staticmethod
-    def unscheduled(a: Arrays, b: Arrays, at_home: np.ndarray | float = 0) -> "Pairings":
+    def unscheduled(a: Columns, b: Columns, at_home: np.ndarray | float = 0) -> "Pairings":
         """Meetings with no date, and so no rest or travel."""
         return Pairings(a, b, {"at_home": np.zeros(len(a["pace"]), np.float32) + at_home})

@@ -8,7 +8,7 @@ from tipoff.data.store import Store
 
 
 @dataclass(frozen=True)
-class Belief:
+class PriorVariances:
     """How far a rating may be from its pre-season value, as variances in units of one game's noise."""
 
     team: float  # at the start of the season
@@ -21,13 +21,22 @@ class Belief:
 
 
 @dataclass(frozen=True)
+class Carry:
+    """The weights in a pre-season rating."""
+
+    last_season: float
+    season_before: float
+    long_run: float
+    conference: float  # of its members' average last season
+
+
+@dataclass(frozen=True)
 class Settings:
-    edge: Belief  # of a team's statistic minus its opponent's
-    steady: Belief  # the same, drifting less: some statistics are mostly luck
-    level: Belief  # of the two added together
-    pace: Belief
-    carry: tuple[float, float, float]  # weight in the pre-season rating of the last two seasons and of the long run
-    conference_carry: float  # weight of the conference's average
+    edge: PriorVariances  # of a team's statistic minus its opponent's
+    steady: PriorVariances  # the same, drifting less: some statistics are mostly luck
+    level: PriorVariances  # of the two added together
+    pace: PriorVariances
+    carry: Carry
     home_games: float  # a team's own home record gets half the say after this many games
     minutes_half_life: float  # games, for a player's usual minutes
     lineup_half_life: float  # games, for the line-up that the ratings describe
@@ -35,10 +44,8 @@ class Settings:
     career_games: float  # whole games of average play added to every player's record
     return_chance: float  # that a player who missed one game plays the next
     return_decay: float  # how that falls with each further game missed
-    # Where the stack's player coefficients start, which is where they stay while few seasons have player lines.
-    # Both begin with a player's three traits; see `Rosters.today` for the rest.
-    lineup_start: tuple[float, ...]
-    roster_start: tuple[float, ...]
+    # Where the stack's player coefficients start, which is where they stay while few seasons have player boxes.
+    starting_coefficients: dict[str, float]
     season_decay: float  # weight of a training season against the next
     epochs: int
     learning_rate: float
@@ -46,12 +53,11 @@ class Settings:
 
 
 MEN = Settings(
-    edge=Belief(team=0.4, conference=0.0125, drift=0.0009),
-    steady=Belief(team=0.05, conference=0.005, drift=0.0001),
-    level=Belief(team=0.08, conference=0.005, drift=0.0002, league=0.02, league_drift=0.00005),
-    pace=Belief(team=0.5, conference=0.01, drift=0.0012, league=0.03, league_drift=0.0002),
-    carry=(0.55, 0.05, 0.35),
-    conference_carry=0.05,
+    edge=PriorVariances(team=0.4, conference=0.0125, drift=0.0009),
+    steady=PriorVariances(team=0.05, conference=0.005, drift=0.0001),
+    level=PriorVariances(team=0.08, conference=0.005, drift=0.0002, league=0.02, league_drift=0.00005),
+    pace=PriorVariances(team=0.5, conference=0.01, drift=0.0012, league=0.03, league_drift=0.0002),
+    carry=Carry(last_season=0.55, season_before=0.05, long_run=0.35, conference=0.05),
     home_games=400.0,
     minutes_half_life=6.0,
     lineup_half_life=20.0,
@@ -59,21 +65,23 @@ MEN = Settings(
     career_games=3.0,
     return_chance=0.47,
     return_decay=0.85,
-    lineup_start=(0.45, 0.0, 5.0, 0.7),
-    roster_start=(0.4, 0.06, 3.3, -0.2, -0.4),
+    starting_coefficients={
+        "lineup_production": 0.45, "lineup_role": 5.0, "lineup_minutes": 0.7, "roster_production": 0.4,
+        "roster_results": 0.06, "roster_role": 3.3, "roster_known_minutes": -0.2, "roster_superseded": -0.4,
+    },
     season_decay=0.93,
     epochs=3,
     learning_rate=0.0008,
     network_share=0.75,
-)
-WOMEN = replace(MEN, edge=Belief(team=0.4, conference=0.02, drift=0.0008, stretch=0.00005))
+)  # fmt: skip
+WOMEN = replace(MEN, edge=PriorVariances(team=0.4, conference=0.02, drift=0.0008, stretch=0.00005))
 NBA = replace(
     MEN,
-    edge=Belief(team=0.047, conference=0.0, drift=0.0003),
-    steady=Belief(team=0.05, conference=0.0, drift=0.00005),
-    level=Belief(team=0.06, conference=0.0, drift=0.0004, league=0.02, league_drift=0.00003),
-    pace=Belief(team=0.5, conference=0.0, drift=0.0002, league=0.05, league_drift=0.002),
-    carry=(0.5, 0.0, 0.0),
+    edge=PriorVariances(team=0.047, conference=0.0, drift=0.0003),
+    steady=PriorVariances(team=0.05, conference=0.0, drift=0.00005),
+    level=PriorVariances(team=0.06, conference=0.0, drift=0.0004, league=0.02, league_drift=0.00003),
+    pace=PriorVariances(team=0.5, conference=0.0, drift=0.0002, league=0.05, league_drift=0.002),
+    carry=Carry(last_season=0.5, season_before=0.0, long_run=0.0, conference=0.0),
     home_games=260.0,
     minutes_half_life=8.7,
     career_carry=0.23,
@@ -81,10 +89,11 @@ NBA = replace(
     season_decay=0.95,
     learning_rate=0.0007,
     epochs=7,
-    lineup_start=(0.2, 0.0, 2.5, 0.6),
-    roster_start=(0.2, 0.04, 1.7, 0.5, -0.6),
-    conference_carry=0.0,
-)
+    starting_coefficients={
+        "lineup_production": 0.2, "lineup_role": 2.5, "lineup_minutes": 0.6, "roster_production": 0.2,
+        "roster_results": 0.04, "roster_role": 1.7, "roster_known_minutes": 0.5, "roster_superseded": -0.6,
+    },
+)  # fmt: skip
 SETTINGS = {"mbb": MEN, "wbb": WOMEN, "nba": NBA}
 TUNED_NOTE = "model_settings"
 

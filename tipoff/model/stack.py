@@ -2,23 +2,30 @@
 
 import numpy as np
 
-from tipoff.model.season import Arrays
+from tipoff.model.columns import Columns, matrix
+
+Terms = dict[str, Columns]  # by group; no two columns share a name
+Coefficients = dict[str, float]  # by column
 
 ROUNDS = 30
 # Before any evidence, a typical column moves a forecast by about this many points. Worth half a column of evidence.
 TYPICAL_EFFECT = 0.1
 
 
-def fit_stack(terms: Arrays, target: np.ndarray, weight: np.ndarray, start: Arrays | None = None) -> Arrays:
-    """Coefficients by group: ridge regression with each group's penalty set by MacKay's evidence updates.
+def ungrouped(terms: Terms) -> Columns:
+    return {name: values for group in terms.values() for name, values in group.items()}
 
-    So a group that is noise in one league, or empty in seasons without player lines, falls back to `start` there,
+
+def fit_stack(terms: Terms, target: np.ndarray, weight: np.ndarray, start: Coefficients | None = None) -> Coefficients:
+    """Ridge regression with each group's penalty set by MacKay's evidence updates.
+
+    So a group that is noise in one league, or empty in seasons without player boxes, falls back to `start` there,
     or to zero.
     """
-    first_guess = {name: np.zeros(group.shape[1]) for name, group in terms.items()} | (start or {})
+    first_guess = dict.fromkeys(ungrouped(terms), 0.0) | (start or {})
     target = target - apply_stack(first_guess, terms)
-    columns = np.hstack(list(terms.values()), dtype=float)
-    widths = [group.shape[1] for group in terms.values()]
+    columns = matrix(ungrouped(terms)).astype(float)
+    widths = [len(group) for group in terms.values()]
     group = np.repeat(np.arange(len(widths)), widths)
     size = np.sqrt((columns**2).sum(axis=0) / np.maximum((columns != 0).sum(axis=0), 1))
     columns /= np.where(size > 0, size, 1)
@@ -30,10 +37,9 @@ def fit_stack(terms: Arrays, target: np.ndarray, weight: np.ndarray, start: Arra
         fitted = covariance @ moment
         determined = np.bincount(group, 1 - penalty[group] * covariance.diagonal())
         penalty = (determined + 0.5) / (np.bincount(group, fitted**2) + 0.5 * TYPICAL_EFFECT**2)
-    coefficients = fitted / np.where(size > 0, size, 1)
-    changes = np.split(coefficients, np.cumsum(widths)[:-1])
-    return {name: first_guess[name] + change for name, change in zip(terms, changes, strict=True)}
+    changes = fitted / np.where(size > 0, size, 1)
+    return {name: guess + float(change) for (name, guess), change in zip(first_guess.items(), changes, strict=True)}
 
 
-def apply_stack(coefficients: Arrays, terms: Arrays) -> np.ndarray:
-    return np.sum([columns @ coefficients[name] for name, columns in terms.items()], axis=0)
+def apply_stack(coefficients: Coefficients, terms: Terms) -> np.ndarray:
+    return np.sum([coefficients[name] * values for name, values in ungrouped(terms).items()], axis=0, dtype=float)

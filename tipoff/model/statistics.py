@@ -12,17 +12,18 @@ SHOOTING_AND_BALL_CONTROL = [
     "two_point", "three_point", "free_throw", "three_point_rate", "free_throw_rate",
     "turnovers", "offensive_rebounds", "assists", "blocks",
 ]  # fmt: skip
-FROM_THE_SCORE = ["efficiency", "points", "comfort"]
-STATISTICS = [*FROM_THE_SCORE, *SHOOTING_AND_BALL_CONTROL, "three_point_gain", "free_throw_gain", "two_point_gain"]
+FROM_THE_BOX = [*SHOOTING_AND_BALL_CONTROL, "three_point_gain", "free_throw_gain", "two_point_gain"]
+STATISTICS = ["efficiency", "points", "comfort", *FROM_THE_BOX]
+EFFICIENCY, POINTS = STATISTICS.index("efficiency"), STATISTICS.index("points")
 COMFORTABLE_LEAD = 12
 # The `gain` statistics count points made above these rates, so that the model can discount the lucky kinds.
 PAR = {"two_point": 0.48, "three_point": 0.33, "free_throw": 0.7}
-# The team is charged with some of these itself, so player lines fall short of its totals.
+# The team is charged with some of these itself, so players' boxes fall short of its totals.
 TEAM_CHARGED = ["offensive_rebounds", "defensive_rebounds", "turnovers"]
 
 
 def side_totals(season: Season, side: str) -> pd.DataFrame:
-    """One side's counts in each game: its players' lines added up, or its team totals where those fall short."""
+    """One side's counts in each game: its players' boxes added up, or its team totals where those fall short."""
     wanted = pd.MultiIndex.from_frame(season.games[["game_id", f"{side}_id"]])
     players = season.player_boxes.groupby(["game_id", "team_id"])[["points", *BOX_COUNTS]].sum(min_count=1)
     players = players.reindex(wanted).reset_index(drop=True)
@@ -39,6 +40,14 @@ def possessions_used(box: pd.DataFrame) -> pd.Series:
 
 
 def rates(own: pd.DataFrame, other: pd.DataFrame, possessions: pd.Series, length: np.ndarray) -> np.ndarray:
+    """A column for each of `STATISTICS`. Those not listed here are shares, from 0 to 1.
+
+    efficiency  points per 100 possessions
+    points      points in a game of regulation length
+    comfort     from -1 for a rout suffered to 1 for one dealt
+    *_gain      points a possession above `PAR`
+    """
+
     def share(part: pd.Series, whole: pd.Series) -> pd.Series:
         return part / whole.where(whole > 0)
 
@@ -76,5 +85,5 @@ def game_statistics(season: Season) -> Arrays:
     possessions = counted.fillna((home["points"] + away["points"]) / 2)
     both = {"home": rates(home, away, possessions, length), "away": rates(away, home, possessions, length)}
     for side in both.values():
-        side[counted.isna(), len(FROM_THE_SCORE) :] = np.nan
+        side[np.ix_(counted.isna().to_numpy(), np.isin(STATISTICS, FROM_THE_BOX))] = np.nan
     return {**both, "possessions": possessions.to_numpy(), "pace": counted.to_numpy() / length, "length": length}

@@ -9,19 +9,19 @@ from tipoff.model.pairings import Pairings
 RECENCY = 6  # the power of the seasons' weights that stands for the last two or three of them
 
 
-def doubts(pairs: Pairings) -> np.ndarray:
+def error_scale_terms(pairs: Pairings) -> np.ndarray:
     """More possessions and less proven teams both widen the error."""
-    extra_pace = pairs.both("pace") / (2 * pairs.a["league"][:, 2:]).clip(min=1) - 1
-    return np.column_stack([np.ones(len(pairs)), extra_pace, pairs.both("unproven") / 2])
+    extra_pace = (pairs.a["pace"] + pairs.b["pace"]) / (2 * pairs.a["league_pace"]).clip(min=1) - 1
+    return np.column_stack([np.ones(len(pairs)), extra_pace, (pairs.a["unproven"] + pairs.b["unproven"]) / 2])
 
 
-def fit_spread(pairs: Pairings, margin: np.ndarray, weight: np.ndarray) -> np.ndarray:
+def fit_error_scale(pairs: Pairings, margin: np.ndarray, weight: np.ndarray) -> np.ndarray:
     """The coefficients of the error's log scale that make the winners likeliest.
 
     Games cannot end level, so the scale that suits winners is a little below the margins' own. It starts from theirs,
     and stays near it unless there are thousands of games.
     """
-    columns, actual = doubts(pairs), pairs.game["margin"]
+    columns, actual = error_scale_terms(pairs), pairs.game["margin"]
     right_way = np.sign(actual) * margin
 
     def margins_surprise(coefficients: np.ndarray) -> float:
@@ -40,5 +40,5 @@ def fit_spread(pairs: Pairings, margin: np.ndarray, weight: np.ndarray) -> np.nd
     return by_margins + minimize(winners_surprise, np.zeros(3)).x + [np.log(lately) / 2, 0, 0]
 
 
-def margin_spread(coefficients: np.ndarray, pairs: Pairings) -> np.ndarray:
-    return np.exp(doubts(pairs) @ coefficients)
+def error_scale(coefficients: list[float], pairs: Pairings) -> np.ndarray:
+    return np.exp(error_scale_terms(pairs) @ coefficients)

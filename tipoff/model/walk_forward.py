@@ -40,8 +40,8 @@ def walk_forward(
     settings: Settings | None = None,
 ) -> pd.DataFrame:
     """A row for each played game between members. With `tournament`, those after Selection Sunday, frozen on it."""
-    seasons, player_lines = list(seasons), model != "teams-only"
-    history = History(store, settings or stored_settings(store), player_lines and not settings, player_lines)
+    seasons, player_boxes = list(seasons), model != "teams-only"
+    history = History(store, settings or stored_settings(store), player_boxes and not settings, player_boxes)
     forecasts = pd.concat(forecast_season(history, year, model != "stack", tournament) for year in seasons)
     return beside_results(store, seasons, forecasts)
 

@@ -2,6 +2,7 @@
 
 import datetime
 
+import msgspec
 import numpy as np
 
 from tipoff.data.store import Store
@@ -24,11 +25,11 @@ def fitted(
     path = store.home / "cache" / store.league / "model.npz"
     made_from = cache.fingerprint(settings, timeline.season.year, earlier[-1].fingerprint if earlier else None)
     stored = cache.load(path, made_from)
-    if stored and 0 <= as_of.toordinal() - stored.pop("fitted")["day"] < refit_days:
-        return Forecaster(**stored)
+    if stored and 0 <= as_of.toordinal() - stored["fit"]["day"] < refit_days:
+        return msgspec.json.decode(stored["fit"]["model"].item(), type=Forecaster)
     model = fit(training_games([*(past.played for past in earlier), timeline.played()]), settings)
-    parts = {name: getattr(model, name) for name in ("margin", "total", "network", "constants")}
-    cache.save(path, made_from, parts | {"fitted": {"day": np.array(as_of.toordinal())}})
+    fit_of_the_day = {"day": np.array(as_of.toordinal()), "model": np.array(msgspec.json.encode(model))}
+    cache.save(path, made_from, {"fit": fit_of_the_day})
     return model
 
 

@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from tipoff.model.columns import Columns, named
+from tipoff.model.earlier import earlier_games, look_up
 from tipoff.odds import overround
 from tipoff.soccer.matches import (
     CLOSING,
@@ -16,8 +18,6 @@ from tipoff.soccer.matches import (
     market_chances,
 )
 from tipoff.soccer.ratings import Rating, rate
-
-Columns = dict[str, np.ndarray]
 
 LEAGUE_POINTS = np.array([3, 1, 0])
 FORM_WINDOWS = {"points": (5, 10), "shock": (1, 3, 5), "realised_value": (3, 5, 9), "backing": (1, 3)}
@@ -41,16 +41,24 @@ RATINGS = {
 
 def supremacy(chances: np.ndarray) -> np.ndarray:
     """The log odds of a home win against an away win. One unit is close to one goal of expected margin."""
-    return np.log(chances[:, 0] / chances[:, 2])
+    home, _, away = chances.T
+    return np.log(home / away)
 
 
 def drawishness(chances: np.ndarray) -> np.ndarray:
     """How likely a draw is for a match of this supremacy: high where few goals are expected."""
-    return np.log(chances[:, 1] / np.sqrt(chances[:, 0] * chances[:, 2]))
+    home, draw, away = chances.T
+    return np.log(draw / np.sqrt(home * away))
 
 
 def build_features(matches: pd.DataFrame) -> pd.DataFrame:
-    """A row for each of `matches`, which are in date order. NaN marks what is not known."""
+    """A row for each of `matches`, which are in date order. NaN marks what is not known.
+
+    supremacy, drawishness, bookmaker_margin  of the opening odds; market_average is 1 where they are an average
+    rating_*        each of `RATINGS` less what the opening odds say; rating_doubt* are logs of variances
+    home_*, away_*  `FORM_WINDOWS` summed over that many matches, the streak in matches, and rest in days
+    met_*           the last meeting
+    """
     opening, closing = market_chances(matches, OPENING), market_chances(matches, CLOSING)
     final = final_chances(matches)
     goals = goal_margin(matches).clip(-LARGEST_MARGIN, LARGEST_MARGIN)
@@ -77,33 +85,20 @@ def build_features(matches: pd.DataFrame) -> pd.DataFrame:
 
 def rating_features(matches: pd.DataFrame, signals: Columns, prices: Columns) -> Columns:
     followed = np.column_stack([signals[signal] for signal, _ in RATINGS.values()])
-    expected, doubt = rate(matches, [rating for _, rating in RATINGS.values()], followed)
+    expected, variances = rate(matches, [rating for _, rating in RATINGS.values()], followed)
     # Where the opening odds speak to the same thing, what counts is how far the rating disagrees with them.
     priced = {"closing": prices["supremacy"], "goals": prices["supremacy"], "draws": prices["drawishness"]}
     columns = {
         f"rating_{name}": (values - priced.get(signal, 0)).clip(-LARGEST_GAP, LARGEST_GAP)
         for (name, (signal, _)), values in zip(RATINGS.items(), expected.T, strict=True)
     }
-    return columns | {"rating_doubt": np.log(doubt[:, 0]), "rating_doubt_slow": np.log(doubt[:, 1])}
+    log_variance = named(RATINGS, np.log(variances))
+    return columns | {"rating_doubt": log_variance["closing_quick"], "rating_doubt_slow": log_variance["closing_slow"]}
 
 
 def earlier_rows(matches: pd.DataFrame, groups: np.ndarray, depth: int) -> np.ndarray:
-    """For each side (every home side, then every away side), its group's latest played sides from earlier days.
-
-    Newest first, and -1 where there are no more.
-    """
-    days = np.tile(day_numbers(matches), 2)
-    span = np.ptp(days) + 1
-    stamps = groups * span + days - days.min()
-    played = np.flatnonzero(np.tile(is_played(matches), 2))
-    played = played[np.argsort(stamps[played], kind="stable")]
-    places = np.searchsorted(stamps[played], stamps)[:, None] - np.arange(1, depth + 1)
-    in_group = places >= np.searchsorted(stamps[played], groups * span)[:, None]
-    return np.append(played, -1)[np.where(in_group, places, -1)]
-
-
-def look_up(values: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    return np.append(values, np.nan).astype("float32")[rows]
+    """For every home side, then every away side: its group's latest played sides from earlier days."""
+    return earlier_games(groups, np.tile(day_numbers(matches), 2), np.tile(is_played(matches), 2), depth)
 
 
 def mirrored(home_values: np.ndarray) -> np.ndarray:

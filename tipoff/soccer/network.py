@@ -2,6 +2,7 @@
 
 import datetime
 from dataclasses import dataclass
+from itertools import chain
 
 import msgspec
 import numpy as np
@@ -9,17 +10,17 @@ import pandas as pd
 from scipy.special import softmax
 
 from tipoff.errors import TipoffError
+from tipoff.model.perceptron import Scaler, Weights, flat_weights, forward
 from tipoff.model.training import import_keras
 from tipoff.soccer.matches import CHANCES, OPENING, final_chances, happened, is_played, is_priced, market_chances
 
 WARM_UP_DAYS = 60  # of each league, while its ratings and form fill in
 FEWEST_MATCHES = 100
 RETRAIN_DAYS = 92
-LARGEST_SCORE = 5  # standard deviations; wilder inputs are clipped
 
 
 @dataclass(frozen=True)
-class Settings:
+class SoccerSettings:
     hidden: tuple[int, ...] = (64, 64)
     dropout: float = 0.1
     epochs: int = 12
@@ -37,23 +38,23 @@ class Network(msgspec.Struct, frozen=True, kw_only=True):
     trained_before: datetime.date
     matches: int
     features: list[str]
-    centre: list[float]
-    scale: list[float]
-    kernels: list[list[list[float]]]
-    biases: list[list[float]]
+    scaler: Scaler
+    weights: Weights
+
+    @classmethod
+    def from_note(cls, note: dict) -> "Network":
+        if "kernels" in note:  # as Tipoff 0.1 stored it
+            layers = chain(*zip(note["kernels"], note["biases"], strict=True))
+            weights = [np.ravel(layer).tolist() for layer in layers]
+            note = note | {"scaler": {"mean": note["centre"], "scale": note["scale"]}, "weights": weights}
+        return msgspec.convert(note, cls)
 
     def forecast(self, matches: pd.DataFrame, features: pd.DataFrame) -> pd.DataFrame:
         """`matches` with the CHANCES columns."""
-        values = standardized(features.loc[matches.index, self.features], np.array(self.centre), np.array(self.scale))
-        for kernel, bias in zip(self.kernels[:-1], self.biases, strict=False):
-            values = np.maximum(values @ np.array(kernel) + bias, 0)
-        shift = values @ np.array(self.kernels[-1]) + self.biases[-1]
+        inputs = self.scaler(features.loc[matches.index, self.features].to_numpy())
+        shift = forward(inputs, self.weights, ["relu"] * (len(self.weights) // 2 - 1) + ["linear"])
         chances = softmax(np.log(market_chances(matches, OPENING)) + shift, axis=1)
         return matches.assign(**dict(zip(CHANCES, chances.T, strict=True)))
-
-
-def standardized(features: pd.DataFrame, centre: np.ndarray, scale: np.ndarray) -> np.ndarray:
-    return np.nan_to_num((features.to_numpy(float) - centre) * scale).clip(-LARGEST_SCORE, LARGEST_SCORE)
 
 
 def training_rows(matches: pd.DataFrame, before: datetime.date) -> pd.Series:
@@ -70,36 +71,28 @@ def too_few(found: int, before: datetime.date) -> TipoffError:
 
 
 def train(
-    matches: pd.DataFrame, features: pd.DataFrame, before: datetime.date, settings: Settings | None = None
+    matches: pd.DataFrame, features: pd.DataFrame, before: datetime.date, settings: SoccerSettings | None = None
 ) -> Network:
     """Fit on the matches of the days before `before`, which alone set the scaling too."""
-    settings, rows = settings or Settings(), training_rows(matches, before)
+    settings, rows = settings or SoccerSettings(), training_rows(matches, before)
     matches, features = matches[rows], features[rows]
     if len(matches) < FEWEST_MATCHES:
         raise too_few(len(matches), before)
-    centre = features.mean().fillna(0).to_numpy(float)
-    # A feature that never varied in training has taught nothing, so it is scaled to zero.
-    scale = (1 / features.std().replace(0, np.nan)).fillna(0).to_numpy(float)
+    scaler = Scaler.fit(features.to_numpy())
     target = settings.closing_weight * final_chances(matches) + (1 - settings.closing_weight) * happened(matches)
     age = (pd.Timestamp(before) - matches["date"]).dt.days.to_numpy()
     weights = fit(
-        [standardized(features, centre, scale), np.log(market_chances(matches, OPENING))],
+        [scaler(features.to_numpy()), np.log(market_chances(matches, OPENING))],
         target,
         0.5 ** (age / settings.half_life_days),
         settings,
     )
     return Network(
-        trained_before=before,
-        matches=len(matches),
-        features=list(features.columns),
-        centre=centre.tolist(),
-        scale=scale.tolist(),
-        kernels=[kernel.tolist() for kernel in weights[::2]],
-        biases=[bias.tolist() for bias in weights[1::2]],
+        trained_before=before, matches=len(matches), features=list(features.columns), scaler=scaler, weights=weights
     )
 
 
-def fit(inputs: list[np.ndarray], target: np.ndarray, weight: np.ndarray, settings: Settings) -> list[np.ndarray]:
+def fit(inputs: list[np.ndarray], target: np.ndarray, weight: np.ndarray, settings: SoccerSettings) -> Weights:
     keras = import_keras(settings.seed)
     features, log_opening = (keras.Input(each.shape[1:]) for each in inputs)
     values = features
@@ -122,4 +115,4 @@ def fit(inputs: list[np.ndarray], target: np.ndarray, weight: np.ndarray, settin
         epochs=settings.epochs,
         verbose=0,
     )
-    return model.get_weights()
+    return flat_weights(model)

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from tipoff.model.kalman import kalman_update
 from tipoff.soccer.matches import club_numbers, day_numbers, is_played
 
 LONGEST_DRIFT_DAYS = 180
@@ -40,7 +41,7 @@ def rate(matches: pd.DataFrame, ratings: list[Rating], signals: np.ndarray) -> t
     variance = mean + start
     last_day, last_league = np.full(len(mean), -np.inf), np.full(len(mean), -1)
     level, level_matches = np.zeros((2, leagues.max() + 1, len(ratings)))
-    expected, doubt = np.empty_like(signals), np.empty_like(signals)
+    expected, expected_variance = np.empty_like(signals), np.empty_like(signals)
 
     for first, end in pairwise([0, *np.flatnonzero(np.diff(days)) + 1, len(days)]):
         today = slice(first, end)
@@ -49,17 +50,20 @@ def rate(matches: pd.DataFrame, ratings: list[Rating], signals: np.ndarray) -> t
         pair_mean = mean[pair] * kept
         pair_variance = variance[pair] + idle[..., None] * drift + (last_league[pair] != league)[..., None] * promotion
         expected[today] = level[league] + (signs * pair_mean).sum(axis=0)
-        doubt[today] = pair_variance.sum(axis=0)
+        expected_variance[today] = pair_variance.sum(axis=0)
 
         miss = (signals[today] - expected[today]) * seen[today]
-        gain = pair_variance * seen[today] / (doubt[today] + noise)
+        # Each match and rating is a filter of its own, over the two clubs.
+        covariance = np.moveaxis(pair_variance, 0, -1)[..., None] * np.eye(2)
+        with_state = np.moveaxis(signs * pair_variance * seen[today], 0, -1)[..., None, :]
+        gain = kalman_update(covariance, with_state, (expected_variance[today] + noise)[..., None, None])
         done = played[today]  # a fixture, which may be postponed, leaves no trace
         pair, league = pair[:, done], league[done]
-        mean[pair] = (pair_mean + signs * gain * miss)[:, done]
-        variance[pair] = (pair_variance * (1 - gain))[:, done]
+        mean[pair] = (pair_mean + np.einsum("mrco,mr->cmr", gain, miss))[:, done]
+        variance[pair] = np.einsum("mrcc->cmr", covariance)[:, done]
         last_day[pair], last_league[pair] = days[first], league
         # A league's level starts as a running mean, then follows slow change.
         np.add.at(level_matches, league, seen[today][done])
         step = np.maximum(league_rate, 1 / (level_matches[league] + LEAGUE_PRIOR_MATCHES))
         np.add.at(level, league, miss[done] * step)
-    return expected, doubt
+    return expected, expected_variance

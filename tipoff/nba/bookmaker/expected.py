@@ -12,8 +12,9 @@ from tipoff.data.upcoming import known_games
 from tipoff.errors import TipoffError
 from tipoff.forecast.format import Line
 from tipoff.leagues import find_league
-from tipoff.nba.bookmaker.inputs import as_moneyline, build_inputs
-from tipoff.nba.bookmaker.networks import Settings, predict, train
+from tipoff.model.columns import named
+from tipoff.nba.bookmaker.inputs import TARGETS, as_moneyline, build_inputs
+from tipoff.nba.bookmaker.networks import LineSettings, predict, train
 
 DAILY_NETWORK = "recurrent"
 DAILY_GAMES = 6000  # the latest are enough to learn from, and keep the daily update short
@@ -24,12 +25,12 @@ RECENT_GAMES = 20  # a kind of line is forecast only for teams that have had one
 MARKETS = ["home_spread", "total", "home_moneyline", "away_moneyline", "second_half_total"]
 
 
-def saved_settings(store: Store, network: str) -> Settings:
+def saved_settings(store: Store, network: str) -> LineSettings:
     """What `tipoff lines --tune` last chose for the network, else the defaults."""
-    return Settings(**store.note(SETTINGS_NOTE).get(network, {}))
+    return LineSettings(**store.note(SETTINGS_NOTE).get(network, {}))
 
 
-def save_settings(store: Store, network: str, settings: Settings) -> None:
+def save_settings(store: Store, network: str, settings: LineSettings) -> None:
     with store.transaction():
         store.write_note(SETTINGS_NOTE, store.note(SETTINGS_NOTE) | {network: asdict(settings)})
 
@@ -49,20 +50,20 @@ def stored_games(store: Store, as_of: datetime.date | None = None) -> pd.DataFra
 
 def as_table(predicted: np.ndarray, games: pd.DataFrame) -> pd.DataFrame:
     """The networks' targets under the names that the games and lines tables use."""
-    home, away = predicted[:, 0], predicted[:, 1]
+    home, away = (named(TARGETS, side) for side in predicted.swapaxes(0, 1))
     return games[["game_id", "date", "home_id", "away_id"]].assign(
-        home_spread=home[:, 1],
-        total=home[:, 2],
-        home_moneyline=as_moneyline(home[:, 0]),
-        away_moneyline=as_moneyline(away[:, 0]),
-        second_half_total=home[:, 3],
-        home_score=home[:, 4],
-        away_score=away[:, 4],
+        home_spread=home["spread"],
+        total=home["total"],
+        home_moneyline=as_moneyline(home["moneyline"]),
+        away_moneyline=as_moneyline(away["moneyline"]),
+        second_half_total=home["second_half_total"],
+        home_score=home["score"],
+        away_score=away["score"],
     )
 
 
 def forecast_lines(
-    store: Store, upcoming: pd.DataFrame, as_of: datetime.date, network: str, settings: Settings
+    store: Store, upcoming: pd.DataFrame, as_of: datetime.date, network: str, settings: LineSettings
 ) -> pd.DataFrame:
     """A row for each upcoming game whose teams have had lines lately. Nothing after `as_of` is used."""
     past = stored_games(store, as_of).tail(DAILY_GAMES)
@@ -72,7 +73,7 @@ def forecast_lines(
     known = pd.DataFrame(home & away, upcoming["game_id"], MARKETS)
     coming = upcoming[known["home_spread"].to_numpy()].sort_values(["date", "game_id"])
     if coming.empty:
-        return as_table(np.empty((0, 2, 5)), coming)
+        return as_table(np.empty((0, 2, len(TARGETS))), coming)
 
     games = pd.concat([past, coming.drop(columns=["home_score", "away_score"])], ignore_index=True)
     inputs = build_inputs(games, settings.last_games)
@@ -88,7 +89,7 @@ def forecast_lines(
     return table.reset_index()
 
 
-def next_lines(store: Store, as_of: datetime.date | None, network: str, settings: Settings) -> pd.DataFrame:
+def next_lines(store: Store, as_of: datetime.date | None, network: str, settings: LineSettings) -> pd.DataFrame:
     """The next day of play after `as_of`, with the teams' names."""
     games = store.read(GAMES)
     if not (store.seasons(LINES) and games["played"].any()):

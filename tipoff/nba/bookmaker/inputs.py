@@ -5,12 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from tipoff.model.columns import Columns, matrix
+from tipoff.model.earlier import earlier_games
 from tipoff.nba.bookmaker.ratings import SECOND_HALF, SPREAD, TOTAL, running_rating
 from tipoff.odds import american_from_decimal, decimal_from_american
 
 # What is forecast, from one team's side. The moneyline is held as the log-odds of its price, which has no gap at ±100.
-TARGETS = ["moneyline", "spread", "total", "second_half_total", "score"]
-TYPICAL_MISS = np.array([0.4, 2.5, 3.0, 2.0, 11.0])  # of the running ratings: the networks work in these units
+# Beside each is the running ratings' typical miss, which is the unit that the networks work in.
+TARGETS = {"moneyline": 0.4, "spread": 2.5, "total": 3.0, "second_half_total": 2.0, "score": 11.0}
+TYPICAL_MISS = np.array(list(TARGETS.values()))
 WIDEST_MISS = 6  # in those units; a wider one is a misprint, or the ratings' very first day
 LOG_ODDS_PER_POINT = 0.165
 BOOKMAKER_MARGIN = 0.09  # in log-odds, on each side
@@ -47,6 +50,10 @@ def both(home: np.ndarray | pd.Series, away: np.ndarray | pd.Series | None = Non
     return np.column_stack([home, home if away is None else away]).astype(float)
 
 
+def opponents(sides: np.ndarray) -> np.ndarray:
+    return np.flip(sides, axis=1)
+
+
 def build_inputs(games: pd.DataFrame, last_games: int) -> Inputs:
     """`games` is in date order and has the columns of the games and lines tables. Unplayed games have no score."""
     team = pd.factorize(games[["home_id", "away_id"]].to_numpy().ravel())[0].reshape(-1, 2)
@@ -57,64 +64,75 @@ def build_inputs(games: pd.DataFrame, last_games: int) -> Inputs:
         home=team[:, 0], away=team[:, 1], day=day[:, 0].astype(int), home_rest=rest[:, 0], away_rest=rest[:, 1]
     )
     score = games[["home_score", "away_score"]].to_numpy(float, na_value=np.nan)
-    moneyline = price_log_odds(both(games["home_moneyline"], games["away_moneyline"]))
-    spread, total = both(games["home_spread"], -games["home_spread"]), both(games["total"])
-    actual = np.stack([moneyline, spread, total, both(games["second_half_total"]), score], axis=-1)
-    expected, doubts, passing = expectations(games, actual)
+    actual = {
+        "moneyline": price_log_odds(both(games["home_moneyline"], games["away_moneyline"])),
+        "spread": both(games["home_spread"], -games["home_spread"]),
+        "total": both(games["total"]),
+        "second_half_total": both(games["second_half_total"]),
+        "score": score,
+    }
+    expected, from_ratings = expectations(games)
 
     # A result is judged against its line, or against the expected one where none was posted.
-    line = np.where(np.isnan(actual), expected, actual)
-    surprise = ((line - expected)[..., :4] / TYPICAL_MISS[:4]).clip(-WIDEST_MISS, WIDEST_MISS)
-    beat_spread = (score - score[:, ::-1] + line[..., 1]) / TYPICAL_MISS[4]
-    beat_total = (score + score[:, ::-1] - line[..., 2]) / TYPICAL_MISS[4] / 2
-    at_home = both(~games["neutral"]) * [1, -1]
-    rested = np.minimum(rest, LONG_REST) / LONG_REST
-    setting = np.dstack([at_home, rest == 1, rested, expected[..., 1] / TYPICAL_SPREAD, doubts, passing])
-    outcome = np.dstack([surprise, beat_spread, beat_total, np.sign(score - score[:, ::-1])])
-    # The other team's doubts and rest say how much of a surprise was about them.
-    past = np.nan_to_num(np.dstack([outcome, setting, setting[:, ::-1, [1, 4, 5, 6, 7]]]))
+    line = {name: np.where(np.isnan(actual[name]), expected[name], actual[name]) for name in TARGETS if name != "score"}
+    surprise = {name: ((line[name] - expected[name]) / TARGETS[name]).clip(-WIDEST_MISS, WIDEST_MISS) for name in line}
+    result = {
+        "beat_spread": (score - opponents(score) + line["spread"]) / TARGETS["score"],
+        "beat_total": (score + opponents(score) - line["total"]) / TARGETS["score"] / 2,
+        "won": np.sign(score - opponents(score)),
+    }
+    setting = {
+        "at_home": both(~games["neutral"]) * [1, -1],
+        "back_to_back": rest == 1,
+        "rested": np.minimum(rest, LONG_REST) / LONG_REST,
+        "expected_spread": expected["spread"] / TYPICAL_SPREAD,
+        **from_ratings,
+    }
+    # The other team's rest and ratings say how much of a surprise was about them.
+    theirs = opponents(matrix(setting, ["back_to_back", *from_ratings]))
+    past = np.nan_to_num(np.dstack([matrix(surprise | result | setting), theirs]))
 
-    played = ~np.isnan(score)
-    earlier = earlier_games(team, day, played, last_games)
+    earlier = earlier_games(team.ravel(), day.ravel(), ~np.isnan(score).ravel(), last_games)
+    latest, earlier = earlier[:, 0].reshape(team.shape), np.flip(earlier, 1).reshape(*team.shape, last_games)
     found = earlier >= 0
     age = np.where(found, day[..., None] - day.ravel()[earlier], np.inf)
     same_season = season[..., None] == season.ravel()[earlier]
-    rematch = team[:, ::-1, None] == team[:, ::-1].ravel()[earlier]
+    rematch = opponents(team)[..., None] == opponents(team).ravel()[earlier]
     relation = np.stack([np.exp(-age / LONG_REST), same_season, rematch], axis=-1)
     recent = np.concatenate([past.reshape(team.size, -1)[earlier], relation], axis=-1) * found[..., None]
 
     count = pd.Series(team.ravel()).groupby([season.ravel(), team.ravel()]).cumcount().to_numpy().reshape(-1, 2)
     busy = (age <= LONG_REST).sum(axis=-1) / LONG_REST
-    habits = pd.DataFrame(np.dstack([outcome[..., 4:], np.abs(surprise[..., 1])]).reshape(team.size, -1))
+    habits = pd.DataFrame(np.dstack([*result.values(), np.abs(surprise["spread"])]).reshape(team.size, -1))
     form = habits.groupby(team.ravel()).ewm(halflife=FORM_HALF_LIFE).mean().droplevel(0).sort_index().to_numpy()
-    form = np.sqrt(FORM_HALF_LIFE) / 2 * form[earlier[..., -1]] * found[..., -1:]
-    league = league_form(day[:, 0], beat_total[:, 0])
-    context = np.dstack([setting, np.exp(-count / SETTLING_GAMES), count >= LATE_GAMES, busy, form, both(league)])
-    return Inputs(recent.astype("float32"), np.nan_to_num(context).astype("float32"), expected, actual)
+    form = np.sqrt(FORM_HALF_LIFE) / 2 * form[latest] * (latest >= 0)[..., None]
+    league = both(league_form(games["day"].to_numpy(), result["beat_total"][:, 0]))
+    context = np.dstack([matrix(setting), np.exp(-count / SETTLING_GAMES), count >= LATE_GAMES, busy, form, league])
+    return Inputs(recent.astype("float32"), np.nan_to_num(context).astype("float32"), matrix(expected), matrix(actual))
 
 
-def expectations(games: pd.DataFrame, actual: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The running ratings' targets; their doubts about spread and total; and the passing part of each rating."""
-    _, spread_line, total_line, half_line, home_score = actual[:, 0].T
-    away_score = actual[:, 1, 4]
-    spreads = running_rating(games, spread_line, away_score - home_score, SPREAD)
-    totals = running_rating(games, total_line, home_score + away_score, TOTAL)
-    halves = running_rating(games, half_line - total_line / 2, np.full(len(games), np.nan), SECOND_HALF)
-    spread, total = both(spreads[:, 0], -spreads[:, 0]), both(totals[:, 0])
-    moneyline = BOOKMAKER_MARGIN - LOG_ODDS_PER_POINT * spread
-    expected = np.stack([moneyline, spread, total, total / 2 + both(halves[:, 0]), (total - spread) / 2], axis=-1)
-    doubts = np.log(np.dstack([both(spreads[:, 1]), both(totals[:, 1])]) / TYPICAL_MISS[1:3]).clip(max=1)
-    return expected, doubts, np.dstack([spreads[:, 2:], totals[:, 2:]]) / TYPICAL_MISS[1:3]
-
-
-def earlier_games(team: np.ndarray, day: np.ndarray, played: np.ndarray, count: int) -> np.ndarray:
-    """For each side of each game, the flat places of that team's last played games on earlier days; -1 for none."""
-    key = (team * (day.max() + 1) + day).ravel()
-    order = np.flatnonzero(played)
-    order = np.r_[-1, order[np.argsort(key[order], kind="stable")]]
-    places = np.searchsorted(key[order[1:]], key)[:, None] + np.arange(1 - count, 1)
-    earlier = order[places.clip(0)].reshape(*team.shape, count)
-    return np.where(team.ravel()[earlier] == team[..., None], earlier, -1)
+def expectations(games: pd.DataFrame) -> tuple[Columns, Columns]:
+    """The running ratings' `TARGETS`; then, in typical misses, the log of their error and their passing parts."""
+    home, away = (games[f"{side}_score"].to_numpy(float, na_value=np.nan) for side in ("home", "away"))
+    ratings = {
+        "spread": running_rating(games, games["home_spread"].to_numpy(float), away - home, SPREAD),
+        "total": running_rating(games, games["total"].to_numpy(float), home + away, TOTAL),
+    }
+    over_half = (games["second_half_total"] - games["total"] / 2).to_numpy(float)
+    halves = running_rating(games, over_half, np.full(len(games), np.nan), SECOND_HALF)
+    spread, total = both(ratings["spread"]["line"]) * [1, -1], both(ratings["total"]["line"])
+    expected = {
+        "moneyline": BOOKMAKER_MARGIN - LOG_ODDS_PER_POINT * spread,
+        "spread": spread,
+        "total": total,
+        "second_half_total": total / 2 + both(halves["line"]),
+        "score": (total - spread) / 2,
+    }
+    errors = {f"{name}_sd": np.log(both(one["sd"]) / TARGETS[name]).clip(max=1) for name, one in ratings.items()}
+    return expected, errors | {
+        f"{name}_passing": both(one["home_passing"], one["away_passing"]) / TARGETS[name]
+        for name, one in ratings.items()
+    }
 
 
 def league_form(day: np.ndarray, beat_total: np.ndarray) -> np.ndarray:

@@ -8,18 +8,23 @@ import numpy as np
 from tipoff.model.training import import_keras
 from tipoff.nba.bookmaker.inputs import TARGETS, TYPICAL_MISS, WIDEST_MISS, Inputs
 
+
+def by_target(**values: float) -> np.ndarray:
+    return np.array([values.get(name, 0) for name in TARGETS], "float32")
+
+
 # A score is mostly luck: at full weight it would teach the shared layers noise.
-LOSS_WEIGHTS = np.array([0.3, 1.0, 0.6, 0.6, 0.3], dtype="float32")
+LOSS_WEIGHTS = by_target(moneyline=0.3, spread=1.0, total=0.6, second_half_total=0.6, score=0.3)
 # Swapping the teams negates the spread and keeps the totals. Moneyline and score are each side's own.
-OWN_SHARE = np.array([1.0, 0.5, 0.5, 0.5, 1.0], dtype="float32")
-OTHER_SHARE = np.array([0.0, -0.5, 0.5, 0.5, 0.0], dtype="float32")
+OTHER_SHARE = by_target(spread=-0.5, total=0.5, second_half_total=0.5)
+OWN_SHARE = 1 - np.abs(OTHER_SHARE)
 BATCH = 256
 MOST_EPOCHS = 60
 PATIENCE = 6
 
 
 @dataclass(frozen=True)
-class Settings:
+class LineSettings:
     last_games: int = 8
     width: int = 32
     dropout: float = 0.1
@@ -27,7 +32,7 @@ class Settings:
     weight_decay: float = 0.1
 
 
-def summarize(keras: Any, network: str, recent: Any, settings: Settings) -> Any:
+def summarize(keras: Any, network: str, recent: Any, settings: LineSettings) -> Any:
     """One team's last games as a vector: the only part in which the three networks differ."""
     layers, width = keras.layers, settings.width
     if network == "recurrent":
@@ -38,7 +43,7 @@ def summarize(keras: Any, network: str, recent: Any, settings: Settings) -> Any:
     return layers.Dense(width, activation="swish")(layers.Flatten()(layers.Dense(width // 2, "swish")(recent)))
 
 
-def build_network(network: str, inputs: Inputs, settings: Settings, seed: int) -> Any:
+def build_network(network: str, inputs: Inputs, settings: LineSettings, seed: int) -> Any:
     keras = import_keras(seed)
     layers, ops = keras.layers, keras.ops
     recent, context = keras.Input(inputs.recent.shape[1:]), keras.Input(inputs.context.shape[1:])
@@ -66,7 +71,7 @@ def examples(inputs: Inputs) -> tuple[list[np.ndarray], np.ndarray]:
     return [inputs.recent, inputs.context], miss.astype("float32")
 
 
-def train(network: str, training: Inputs, validation: Inputs, settings: Settings, seed: int = 0) -> Any:
+def train(network: str, training: Inputs, validation: Inputs, settings: LineSettings, seed: int = 0) -> Any:
     """Train until the validation games stop improving, and keep the best weights."""
     model = build_network(network, training, settings, seed)
     callbacks = import_keras(seed).callbacks

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from tipoff.model.columns import Columns, named
+from tipoff.model.kalman import kalman_update
+
 
 @dataclass(frozen=True)
 class Drift:
@@ -44,13 +47,14 @@ UNKNOWN_EFFECT_SD = 3.0
 LONGEST_BREAK = 10  # days: teams change little more over a longer one
 
 
-def running_rating(games: pd.DataFrame, line: np.ndarray, result: np.ndarray, drift: Drift) -> np.ndarray:
-    """For each game, from earlier days alone: the expected line, its uncertainty, and each side's passing part.
+def running_rating(games: pd.DataFrame, line: np.ndarray, result: np.ndarray, drift: Drift) -> Columns:
+    """For each game, from earlier days alone, in points: the expected `line`, its `sd`, and the sides' passing parts.
 
     `games` is in date order, with teams numbered from 0 in `home` and `away`. `line` and `result` may hold NaN.
     """
     home, away = games["home"].to_numpy(), games["away"].to_numpy()
     teams = max(home.max(), away.max()) + 1
+    sides = np.column_stack([home, away])
     hosted = 1.0 - games["neutral"].to_numpy()
     tired = [(games[f"{side}_rest"] == 1).to_numpy() for side in ("home", "away")]
     one = np.ones(len(games))
@@ -58,13 +62,13 @@ def running_rating(games: pd.DataFrame, line: np.ndarray, result: np.ndarray, dr
     lasting, passing, floors = (np.arange(teams) + block * teams for block in range(3))
     level = 3 * teams
     shared_slots = np.tile(level + np.arange(4), (len(games), 1))
-    slots = np.column_stack([home, away, passing[home], passing[away], floors[games[drift.floor_of]], shared_slots])
+    slots = np.column_stack([sides, passing[sides], floors[games[drift.floor_of]], shared_slots])
     loads = np.column_stack([*[one, drift.sign * one] * 2, hosted, one * (drift.sign > 0), hosted, *tired])
     moving = level if drift.sign > 0 else level + 1
 
     state = np.zeros(level + 4)
-    spread = np.repeat([drift.summer * 2, drift.passing, drift.floor], teams)
-    covariance = np.diag(np.r_[spread, UNKNOWN_LEVEL_SD, [UNKNOWN_EFFECT_SD] * 3] ** 2)
+    team_sd = np.repeat([drift.summer * 2, drift.passing, drift.floor], teams)
+    covariance = np.diag(np.r_[team_sd, UNKNOWN_LEVEL_SD, [UNKNOWN_EFFECT_SD] * 3] ** 2)
     daily, summer, kept = np.zeros((3, len(state)))
     daily[lasting], daily[passing], daily[moving] = drift.lasting**2, drift.passing**2, drift.league**2
     summer[lasting], summer[floors], summer[moving] = drift.summer**2, drift.floor**2 / 10, drift.summer_league**2
@@ -87,14 +91,13 @@ def running_rating(games: pd.DataFrame, line: np.ndarray, result: np.ndarray, dr
         np.put_along_axis(design, slots[today], loads[today], axis=1)
         expected = design @ state
         shared = design @ covariance
-        doubt = shared @ design.T + drift.noise**2 * np.eye(end - start)
-        known[today] = np.column_stack([expected, np.sqrt(doubt.diagonal()), state[slots[today, 2:4]]])
+        line_covariance = shared @ design.T + drift.noise**2 * np.eye(end - start)
+        known[today] = np.column_stack([expected, np.sqrt(line_covariance.diagonal()), state[passing[sides[today]]]])
 
         posted = ~np.isnan(line[today])
-        gain = np.linalg.solve(doubt[posted][:, posted], shared[posted]).T
+        gain = kalman_update(covariance, shared[posted], line_covariance[posted][:, posted])
         state += gain @ (line[today] - expected)[posted]
-        covariance -= gain @ shared[posted]
         beaten_by = np.nan_to_num(result[today] - np.where(posted, line[today], expected))
         state[:teams] += drift.reaction * beaten_by @ design[:, :teams]
         state[moving] += drift.league_reaction * beaten_by.sum()
-    return known
+    return named(["line", "sd", "home_passing", "away_passing"], known)

@@ -20,14 +20,14 @@ from tipoff.nba.in_game.inputs import seconds_played
 from tipoff.nba.in_game.published import (
     CHARTS_FILE,
     PERIOD_SECONDS,
-    LiveCharts,
-    LiveGame,
+    ChartedGame,
+    ChartedTeam,
+    InGameCharts,
     Moment,
-    Side,
     Swing,
     period_name,
 )
-from tipoff.nba.in_game.training import LiveModel, Played, current_model, games_with_plays, prepared, win_chances
+from tipoff.nba.in_game.training import InGameModel, Played, current_model, games_with_plays, prepared, win_chances
 from tipoff.scraper import espn
 from tipoff.scraper.documents import read_document
 from tipoff.scraper.plays import plays_from_summary
@@ -53,7 +53,7 @@ def clock_of(play: Mapping[Any, Any]) -> str:
     return f"{period_name(play['period'])} {minutes}:{seconds:02}"
 
 
-def describe(play: Mapping[Any, Any], home: Side, away: Side) -> str:
+def describe(play: Mapping[Any, Any], home: ChartedTeam, away: ChartedTeam) -> str:
     words = SHOT_WORDS.get(play["points"]) or PLAY_WORDS.get(play["kind"], play["kind"].replace("_", " "))
     return f"{(home if play['side'] > 0 else away).abbreviation} {words}" if play["side"] else words.capitalize()
 
@@ -66,7 +66,7 @@ def with_tip_offs(played: Played) -> Played:
     return Played(played.games, start.reset_index(drop=True))
 
 
-def live_games(model: LiveModel, played: Played, sides: Mapping[int, Side]) -> list[LiveGame]:
+def charted_games(model: InGameModel, played: Played, sides: Mapping[int, ChartedTeam]) -> list[ChartedGame]:
     starts = with_tip_offs(played)
     plays = pd.concat([part.plays.assign(p_home=win_chances(model, part)) for part in (starts, played)])
     undecided = ~plays["p_home"].isin([0, 1])
@@ -79,7 +79,7 @@ def live_games(model: LiveModel, played: Played, sides: Mapping[int, Side]) -> l
         changes = np.diff([row["p_home"] for row in rows], prepend=rows[0]["p_home"]).round(4)
         biggest = [at for at in np.argsort(-np.abs(changes), kind="stable")[:SWINGS].tolist() if changes[at]]
         games.append(
-            LiveGame(
+            ChartedGame(
                 id=game["game_id"],
                 date=game["date"].date(),
                 home=home,
@@ -102,13 +102,13 @@ def live_games(model: LiveModel, played: Played, sides: Mapping[int, Side]) -> l
     return games
 
 
-def stored_sides(store: Store, year: int) -> dict[int, Side]:
+def stored_sides(store: Store, year: int) -> dict[int, ChartedTeam]:
     teams = store.read(TEAMS, [year]).rename(columns={"team_id": "id"})
     teams["name"] = (teams["name"] + " " + teams["mascot"]).str.strip()
-    return {side.id: side for side in msgspec.convert(teams.to_dict("records"), list[Side])}
+    return {side.id: side for side in msgspec.convert(teams.to_dict("records"), list[ChartedTeam])}
 
 
-def stored_game(store: Store, game_id: int | None) -> tuple[Played, dict[int, Side]]:
+def stored_game(store: Store, game_id: int | None) -> tuple[Played, dict[int, ChartedTeam]]:
     """The game with this id, or the latest that has plays."""
     for year in reversed(store.seasons(PLAYS)):
         games, plays = games_with_plays(store, year)
@@ -131,12 +131,12 @@ def games_on(store: Store, day: datetime.date) -> list[tuple[int, str]]:
     return found
 
 
-def summary_game(store: Store, path: Path) -> tuple[Played, dict[int, Side]]:
+def summary_game(store: Store, path: Path) -> tuple[Played, dict[int, ChartedTeam]]:
     """The game in a saved ESPN summary, finished or in progress. The store says what was known before it."""
     reply = espn.parse_reply(str(path), read_document(path))
     with espn.known_format(str(path), "summary"):
         if (slug := reply["header"].get("league", {}).get("slug", "nba")) != "nba":
-            raise TipoffError(f"{path} is about {slug}, and the live model knows only the NBA.")
+            raise TipoffError(f"{path} is about {slug}, and the in-game model knows only the NBA.")
         event = espn.read_summary(str(path), reply, LEAGUES["nba"])
         plays, row = plays_from_summary(reply), event.row
     if plays.empty:
@@ -153,7 +153,7 @@ def summary_game(store: Store, path: Path) -> tuple[Played, dict[int, Side]]:
         "home_spread": event.line.get("home_spread", stored_spread(store, row)),
     }
     sides = {
-        row[f"{side}_id"]: Side(
+        row[f"{side}_id"]: ChartedTeam(
             id=row[f"{side}_id"],
             name=" ".join(str(row[f"{side}_{part}"] or "") for part in ("location", "name")).strip(),
             abbreviation=str(row[f"{side}_abbreviation"] or side.upper()),
@@ -179,9 +179,9 @@ def refresh_charts(store: Store, as_of: datetime.date | None = None) -> int:
         days = games["date"].dt.date
         games = games[(days > model.through) & (days <= (as_of or datetime.date.max))].tail(LATEST_GAMES)
         if not games.empty:
-            charted = live_games(model, prepared(store, games, plays), stored_sides(store, year))
+            charted = charted_games(model, prepared(store, games, plays), stored_sides(store, year))
             charted.sort(key=lambda game: (game.date, abs(game.swings[0].change) if game.swings else 0), reverse=True)
-            charts = LiveCharts(format=FORMAT, as_of=charted[0].date, trained_on=model.seasons, games=charted)
+            charts = InGameCharts(format=FORMAT, as_of=charted[0].date, trained_on=model.seasons, games=charted)
             write_published(published_path(store.home, CHARTS_FILE), charts)
             return len(charted)
     return 0

@@ -1,4 +1,4 @@
-"""Live win probability: an LSTM over the plays so far, joined by a dense layer to what was known before tip-off."""
+"""In-game win probability: an LSTM over the plays so far, joined by a dense layer to what was known before tip-off."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ CURVE_STRIDE = 7  # neighboring plays say much the same, so the curve is fitted 
 
 
 @dataclass(frozen=True)
-class Settings:
+class InGameSettings:
     memory: int = 16  # the LSTM's width; 0 leaves the LSTM out
     width: int = 24
     epochs: int = 8
@@ -64,7 +64,7 @@ def network_inputs(games: Sequences, trees: np.ndarray, market: np.ndarray, side
     return [plays, np.dstack(state), np.dstack(curve), 1 / (TYPICAL_LEAD * root[..., None])]
 
 
-def build_network(settings: Settings) -> Any:
+def build_network(settings: InGameSettings) -> Any:
     """A fitted curve turns lead, clock and expectation into log-odds. The rest of the network learns to correct it."""
     keras = import_keras()
     layers, ops = keras.layers, keras.ops
@@ -108,7 +108,7 @@ def batches(lengths: np.ndarray, size: int) -> Iterator[np.ndarray]:
             yield order[start : start + size]
 
 
-def train(games: Sequences, trees: np.ndarray, market: np.ndarray, won: np.ndarray, settings: Settings) -> Any:
+def train(games: Sequences, trees: np.ndarray, market: np.ndarray, won: np.ndarray, settings: InGameSettings) -> Any:
     """Each game is learned from both sides, one of them without its spread, so one network serves with and without."""
     count, side = len(won), np.random.default_rng(0).choice([1, -1], len(won))
     twice, side, market = np.tile(np.arange(count), 2), np.r_[side, -side], np.r_[market, np.full(count, np.nan)]
@@ -118,9 +118,8 @@ def train(games: Sequences, trees: np.ndarray, market: np.ndarray, won: np.ndarr
         """Made a few games at a time: all at once they would take gigabytes."""
         return network_inputs(games[twice[rows]], trees[twice[rows]], market[rows], side[rows])
 
-    terms = np.concatenate(
-        [inputs(rows)[2] for rows in np.array_split(np.arange(2 * count), count // settings.batch + 1)]
-    )
+    chunks = np.array_split(np.arange(2 * count), count // settings.batch + 1)
+    terms = np.concatenate([curve_terms for _, _, curve_terms, _ in map(inputs, chunks)])
     curve = fit_curve(terms, real, won)
     chances = expit(terms[:count] @ curve.astype("float32"))
     targets = soft_outcomes(chances, games.real, won[:count].astype(float), settings.patience)

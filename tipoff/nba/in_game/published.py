@@ -14,7 +14,7 @@ GAME_SECONDS = PERIODS * PERIOD_SECONDS
 MARKED_SWINGS = 3
 
 
-class Side(Struct, frozen=True, kw_only=True):
+class ChartedTeam(Struct, frozen=True, kw_only=True):
     id: int
     name: str
     abbreviation: str
@@ -37,11 +37,11 @@ class Swing(Struct, frozen=True, kw_only=True):
     change: float  # in the home team's chance
 
 
-class LiveGame(Struct, frozen=True, kw_only=True):
+class ChartedGame(Struct, frozen=True, kw_only=True):
     id: int
     date: datetime.date
-    home: Side
-    away: Side
+    home: ChartedTeam
+    away: ChartedTeam
     final: bool
     clock: str  # after the last play
     home_spread: float | None  # the market's, where the model was given it
@@ -69,30 +69,30 @@ class LiveGame(Struct, frozen=True, kw_only=True):
         """The swings that a chart numbers."""
         return self.swings[:MARKED_SWINGS]
 
-    def gainer(self, swing: Swing) -> Side:
+    def gainer(self, swing: Swing) -> ChartedTeam:
         return self.home if swing.change > 0 else self.away
 
-    def favorite(self, p_home: float) -> tuple[Side, float]:
+    def favorite(self, p_home: float) -> tuple[ChartedTeam, float]:
         return (self.home, p_home) if p_home >= 0.5 else (self.away, 1 - p_home)
 
-    def winners_low(self) -> tuple[Side, float]:
+    def winners_low(self) -> tuple[ChartedTeam, float]:
         """Who won a finished game, and the worst that their chance was."""
         now, chances = self.moments[-1], [moment.p_home for moment in self.moments]
         return (self.home, min(chances)) if now.home_score > now.away_score else (self.away, 1 - max(chances))
 
 
-class LiveCharts(Struct, frozen=True, kw_only=True):
+class InGameCharts(Struct, frozen=True, kw_only=True):
     format: int
     as_of: datetime.date  # the day of the latest game
     trained_on: list[int]  # seasons
-    games: list[LiveGame]  # the latest first
+    games: list[ChartedGame]  # the latest first
 
 
 def period_name(period: int) -> str:
     return f"Q{period}" if period <= PERIODS else "OT" if period == PERIODS + 1 else f"{period - PERIODS}OT"
 
 
-def chance_chart(game: LiveGame, tones: tuple[str, str], height: int = 240) -> Chart:
+def chance_chart(game: ChartedGame, tones: tuple[str, str], height: int = 240) -> Chart:
     """`tones` are the home and away teams'. The biggest swings are numbered."""
     marked = [game.moments[swing.play] for swing in game.marked]
     return line_chart(

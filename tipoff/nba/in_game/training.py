@@ -1,4 +1,4 @@
-"""Training the live model on stored seasons, keeping it as plain JSON, and asking it about games."""
+"""Training the in-game model on stored seasons, keeping it as plain JSON, and asking it about games."""
 
 import datetime
 from collections.abc import Sequence
@@ -17,7 +17,8 @@ from tipoff.data.tables import GAMES, LINES
 from tipoff.errors import TipoffError
 from tipoff.forecast.files import forecast_path, published_path, read_published, write_published
 from tipoff.forecast.format import FORMAT
-from tipoff.nba.in_game import network as live
+from tipoff.model.perceptron import Weights, flat_weights
+from tipoff.nba.in_game import network as lstm
 from tipoff.nba.in_game.inputs import build_sequences
 from tipoff.nba.in_game.published import PERIODS
 
@@ -26,12 +27,12 @@ FEWEST_GAMES = 50
 CHUNK = 256  # games forecast at once, to bound the memory
 
 
-class LiveModel(Struct, frozen=True, kw_only=True):
+class InGameModel(Struct, frozen=True, kw_only=True):
     format: int
     seasons: list[int]
     through: datetime.date  # the last game that it learned from
-    settings: live.Settings
-    weights: list[list[float]]
+    settings: lstm.InGameSettings
+    weights: Weights
 
 
 @dataclass(frozen=True)
@@ -74,47 +75,47 @@ def read_played(store: Store, seasons: Sequence[int]) -> Played:
     return prepared(store, *(pd.concat(tables) for tables in zip(*parts, strict=True)))
 
 
-def fit(played: Played, settings: live.Settings) -> LiveModel:
+def fit(played: Played, settings: lstm.InGameSettings) -> InGameModel:
     games = played.games
     if len(games) < FEWEST_GAMES:
         raise TipoffError(f"Training needs the plays of {FEWEST_GAMES} games, and those seasons have {len(games)}.")
     won = (games["home_score"] > games["away_score"]).to_numpy(bool)
-    network = live.train(build_sequences(played.plays), *played.margins(), won, settings)
-    return LiveModel(
+    network = lstm.train(build_sequences(played.plays), *played.margins(), won, settings)
+    return InGameModel(
         format=FORMAT,
         seasons=sorted(games["season"].unique().tolist()),
         through=games["date"].max().date(),
         settings=settings,
-        weights=[layer.ravel().astype(float).round(6).tolist() for layer in network.get_weights()],
+        weights=flat_weights(network),
     )
 
 
-def train_live(store: Store, seasons: Sequence[int]) -> LiveModel:
+def train_in_game(store: Store, seasons: Sequence[int]) -> InGameModel:
     """Train on the seasons, and use that model from now on in place of the bundled one."""
-    model = fit(read_played(store, seasons), live.Settings())
+    model = fit(read_played(store, seasons), lstm.InGameSettings())
     write_published(published_path(store.home, MODEL_FILE), model)
     return model
 
 
-def current_model(home: Path) -> LiveModel:
-    return read_published(forecast_path(home, MODEL_FILE), LiveModel)
+def current_model(home: Path) -> InGameModel:
+    return read_published(forecast_path(home, MODEL_FILE), InGameModel)
 
 
-def restore(model: LiveModel) -> Any:
-    network = live.build_network(model.settings)
+def restore(model: InGameModel) -> Any:
+    network = lstm.build_network(model.settings)
     shapes = [layer.shape for layer in network.get_weights()]
     if list(map(np.prod, shapes)) != list(map(len, model.weights)):
-        raise TipoffError("The saved live model does not fit this Tipoff. Train it again: tipoff live --train SEASONS")
+        raise TipoffError("The saved in-game model does not fit this Tipoff. Retrain it: tipoff live --train SEASONS")
     network.set_weights([np.reshape(layer, shape) for layer, shape in zip(model.weights, shapes, strict=True)])
     return network
 
 
-def win_chances(model: LiveModel, played: Played) -> np.ndarray:
+def win_chances(model: InGameModel, played: Played) -> np.ndarray:
     """The home side's chance after each of the plays."""
     network, plays, games = restore(model), played.plays, build_sequences(played.plays)
     trees, market = played.margins()
     chunks = [slice(start, start + CHUNK) for start in range(0, len(trees), CHUNK)]
-    chances = np.concatenate([live.predict(network, games[chunk], trees[chunk], market[chunk]) for chunk in chunks])
+    chances = np.concatenate([lstm.predict(network, games[chunk], trees[chunk], market[chunk]) for chunk in chunks])
     lead = plays["home_score"] - plays["away_score"]
     over = plays["kind"].isin(["end_period", "end_game"]) & (plays["period"] >= PERIODS) & (lead != 0)
     return np.where(over, lead > 0, chances)

@@ -1,4 +1,4 @@
-"""The live model's view before tip-off: boosted trees over team ratings, rest, and who is expected to play."""
+"""The in-game model's view before tip-off: boosted trees over team ratings, rest, and who is expected to play."""
 
 import numpy as np
 import pandas as pd
@@ -6,11 +6,13 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 from threadpoolctl import threadpool_limits
 
 from tipoff.data.store import Store
+from tipoff.model.columns import matrix
 from tipoff.model.features import margin_terms, plain_margin
 from tipoff.model.history import History
 from tipoff.model.pairings import Pairings
 from tipoff.model.season import read_season, with_positions
-from tipoff.model.settings import SETTINGS
+from tipoff.model.settings import stored_settings
+from tipoff.model.stack import ungrouped
 from tipoff.model.timeline import replay
 
 TREE_SEASONS = 3
@@ -20,7 +22,7 @@ TREES = {"max_iter": 150, "learning_rate": 0.02, "max_depth": 2, "min_samples_le
 
 
 def columns(pairs: Pairings) -> np.ndarray:
-    return np.nan_to_num(np.hstack(list(margin_terms(pairs).values())))
+    return np.nan_to_num(matrix(ungrouped(margin_terms(pairs))))
 
 
 def pregame_margins(store: Store, year: int, games: pd.DataFrame) -> np.ndarray:
@@ -30,7 +32,7 @@ def pregame_margins(store: Store, year: int, games: pd.DataFrame) -> np.ndarray:
     """
     if year not in store.seasons():
         return np.full(len(games), np.nan)
-    settings = SETTINGS[store.league]
+    settings = stored_settings(store)
     history = History(store, settings).before(year)
     # The first stored season has no pre-season ratings to learn from.
     earlier, last = [past.played for past in history[1:][-TREE_SEASONS:]], history[-1].closing if history else {}
