@@ -11,7 +11,7 @@ from tipoff.app.routes import api, page
 from tipoff.app.templating import fragment, render
 from tipoff.charts import rival_tones
 from tipoff.forecast.files import read_published
-from tipoff.nba.in_game.published import CHARTS_FILE, LiveCharts, chance_chart
+from tipoff.nba.in_game.published import CHARTS_FILE, InGameCharts, chance_chart
 
 blueprint = Blueprint("live", __name__)
 
@@ -20,11 +20,11 @@ blueprint = Blueprint("live", __name__)
 class Published:
     """Holds the charts, and whatever has been drawn from them."""
 
-    charts: LiveCharts
+    charts: InGameCharts
 
 
 def load(path: Path) -> Published:
-    return Published(read_published(path, LiveCharts))
+    return Published(read_published(path, InGameCharts))
 
 
 @per_forecast
@@ -48,6 +48,6 @@ def live_page() -> str:
 
 
 @api(blueprint, "/nba/live")
-def live_api() -> LiveCharts:
+def live_api() -> InGameCharts:
     """The latest NBA games that have plays: the home team's chance after each play, and the biggest swings."""
     return current(CHARTS_FILE, load).charts
