@@ -10,7 +10,7 @@ ROTATION_SHARE = 0.15  # of a game, when the player plays
 
 
 def rotations(timeline: Timeline, model: Forecaster, pace: np.ndarray) -> dict[int, list[Player]]:
-    rosters, places = timeline.rosters, timeline.places
+    rosters, places = timeline.rosters, timeline.stints
     boxes = rosters.boxes.assign(rebounds=rosters.boxes[["offensive_rebounds", "defensive_rebounds"]].sum(axis=1))
     by_stint = boxes.groupby(rosters.box_stint)
     table = by_stint[["minutes", "points", "rebounds", "assists"]].mean().astype(float).fillna(0).round(1)
