@@ -7,7 +7,7 @@ import pandas as pd
 from tipoff.errors import TipoffError
 from tipoff.soccer.features import build_features
 from tipoff.soccer.matches import is_played, is_priced
-from tipoff.soccer.network import FEWEST_MATCHES, RETRAIN_DAYS, Settings, too_few, train, training_rows
+from tipoff.soccer.network import FEWEST_MATCHES, RETRAIN_DAYS, SoccerSettings, too_few, train, training_rows
 
 DEFAULT_DAYS = 365
 
@@ -16,7 +16,7 @@ def backtest(
     matches: pd.DataFrame,
     first: datetime.date | None = None,
     last: datetime.date | None = None,
-    settings: Settings | None = None,
+    settings: SoccerSettings | None = None,
 ) -> pd.DataFrame:
     """The played matches with opening odds from `first` to `last`, with the CHANCES columns.
 

@@ -15,7 +15,7 @@ from tipoff.evaluate.grading import losses
 from tipoff.model.study import run_study
 from tipoff.nba.bookmaker.expected import as_table, stored_games
 from tipoff.nba.bookmaker.inputs import TARGETS, Inputs, as_moneyline, build_inputs
-from tipoff.nba.bookmaker.networks import Settings, predict, train
+from tipoff.nba.bookmaker.networks import LineSettings, predict, train
 from tipoff.sheets import read_sheet
 
 # The published comparison: where validation and test begin, and what each target is divided by.
@@ -107,7 +107,7 @@ def errors(predicted: np.ndarray, inputs: Inputs, counted: np.ndarray) -> dict[s
     """Each target's root mean squared error over the counted rows, and the means of the scaled squared errors."""
     misses = predicted - inputs.actual
     misses[..., 0] = as_moneyline(predicted[..., 0]) - as_moneyline(inputs.actual[..., 0])
-    squared = pd.DataFrame(misses[counted] ** 2, columns=TARGETS).mean()
+    squared = pd.DataFrame(misses[counted] ** 2, columns=list(TARGETS)).mean()
     scaled = squared / SCALES**2
     return {
         **dict(zip(TARGETS, squared**0.5, strict=True)),
@@ -116,7 +116,7 @@ def errors(predicted: np.ndarray, inputs: Inputs, counted: np.ndarray) -> dict[s
     }
 
 
-def trained_forecast(sample: Sample, inputs: Inputs, network: str, settings: Settings) -> np.ndarray:
+def trained_forecast(sample: Sample, inputs: Inputs, network: str, settings: LineSettings) -> np.ndarray:
     return predict(train(network, inputs[sample.rows(0)], inputs[sample.rows(1)], settings), inputs)
 
 
@@ -126,7 +126,7 @@ def as_game_forecast(lines: pd.DataFrame, games: pd.DataFrame) -> dict[str, floa
     return {measure: scored[measure].mean() for measure in ("mae", "total_mae", "winners")}
 
 
-def backtest_lines(sample: Sample, networks: Mapping[str, Settings]) -> tuple[pd.DataFrame, pd.DataFrame]:
+def backtest_lines(sample: Sample, networks: Mapping[str, LineSettings]) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A row of test errors for the running ratings, each network and the bookmaker; and the forecasts behind them."""
     inputs_for = cache(lambda last_games: build_inputs(sample.games, last_games))
     forecasts = {}
@@ -142,11 +142,11 @@ def backtest_lines(sample: Sample, networks: Mapping[str, Settings]) -> tuple[pd
     return pd.DataFrame([*report, {"model": "the bookmaker"} | as_game_forecast(tested, tested)]), pd.concat(tables)
 
 
-def tune_lines(sample: Sample, network: str, trials: int, storage: str) -> tuple[Settings, float]:
+def tune_lines(sample: Sample, network: str, trials: int, storage: str) -> tuple[LineSettings, float]:
     """The best settings so far and their error on the validation rows. The test rows play no part."""
 
     def objective(trial: optuna.Trial) -> float:
-        settings = Settings(
+        settings = LineSettings(
             last_games=trial.suggest_int("last_games", 3, 16),
             width=trial.suggest_int("width", 16, 64, step=8),
             dropout=trial.suggest_float("dropout", 0, 0.4),
@@ -158,5 +158,5 @@ def tune_lines(sample: Sample, network: str, trials: int, storage: str) -> tuple
 
     # Trials compare only on the same rows, so those are part of the study's name.
     name = f"lines-{network}-{sample.name}-{len(sample.rows(0))}-{len(sample.rows(1))}"
-    study = run_study(name, objective, trials, storage, asdict(Settings()))
-    return Settings(**study.best_params), study.best_value
+    study = run_study(name, objective, trials, storage, asdict(LineSettings()))
+    return LineSettings(**study.best_params), study.best_value

@@ -1,4 +1,4 @@
-"""The live model's log loss over every play of later seasons, and what each of its parts adds."""
+"""The in-game model's log loss over every play of later seasons, and what each of its parts adds."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -15,7 +15,7 @@ from tipoff.evaluate.measures import mean_interval
 from tipoff.nba.in_game.inputs import seconds_left
 from tipoff.nba.in_game.network import HOME_COURT, LAST_SHOT_SECONDS
 from tipoff.nba.in_game.published import GAME_SECONDS, PERIODS
-from tipoff.nba.in_game.training import LiveModel, Played, fit, read_played, win_chances
+from tipoff.nba.in_game.training import InGameModel, Played, fit, read_played, win_chances
 
 Forecaster = Callable[[Played], np.ndarray]
 CURVE = "logistic curve"
@@ -43,7 +43,7 @@ def logistic_curve(training: Played) -> Forecaster:
     return lambda played: curve.predict_proba(curve_terms(played))[:, 1]
 
 
-def rivals(store: Store, model: LiveModel) -> dict[str, Forecaster]:
+def rivals(store: Store, model: InGameModel) -> dict[str, Forecaster]:
     """Each trained on the model's own seasons."""
     training = read_played(store, model.seasons)
     treeless = fit(training.without("trees"), model.settings)
@@ -54,11 +54,11 @@ def rivals(store: Store, model: LiveModel) -> dict[str, Forecaster]:
     }
 
 
-def backtest_live(store: Store, model: LiveModel, seasons: Sequence[int], compare: bool) -> pd.DataFrame:
+def backtest_live(store: Store, model: InGameModel, seasons: Sequence[int], compare: bool) -> pd.DataFrame:
     """A row for each forecaster, with and without the spread. `gap` is its log loss less the hybrid's."""
     if min(seasons) <= max(model.seasons):
         raise TipoffError(
-            f"The live model learned from seasons up to {max(model.seasons)}, so only later ones can measure it. "
+            f"The in-game model learned from seasons up to {max(model.seasons)}, so only later ones can measure it. "
             "Add --train with earlier seasons."
         )
     played = read_played(store, seasons)
