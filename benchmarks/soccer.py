@@ -19,14 +19,14 @@ from tipoff.soccer.features import build_features
 from tipoff.soccer.grading import grade
 from tipoff.soccer.importing import import_files
 from tipoff.soccer.matches import is_priced
-from tipoff.soccer.network import Settings, train
+from tipoff.soccer.network import SoccerSettings, train
 
 NETWORKS = {
-    "No hidden layer": Settings(hidden=()),
-    "32-32": Settings(hidden=(32, 32)),
-    "64-64, the default": Settings(),
-    "64-64, taught by results alone": Settings(closing_weight=0),
-    "800-800": Settings(hidden=(800, 800), learning_rate=1e-3, dropout=0.5, epochs=8),
+    "No hidden layer": SoccerSettings(hidden=()),
+    "32-32": SoccerSettings(hidden=(32, 32)),
+    "64-64, the default": SoccerSettings(),
+    "64-64, taught by results alone": SoccerSettings(closing_weight=0),
+    "800-800": SoccerSettings(hidden=(800, 800), learning_rate=1e-3, dropout=0.5, epochs=8),
 }
 
 

@@ -66,7 +66,7 @@ def publish(store: Store, as_of: datetime.date | None = None, refit_days: int = 
             as_of=as_of,
             teams=teams,
             pairs=every_pair(timeline, model),
-            total_sd=round(float(model.constants["total_sd"]), 1),
+            total_sd=round(model.total_sd, 1),
             venue=Venue(
                 home_edge=round(float(np.mean([team.home_edge for team in teams])), 2),
                 home_total=home_total(timeline, model),

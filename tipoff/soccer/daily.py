@@ -60,7 +60,7 @@ class Forecaster:
     def network(self) -> Network:
         """The stored network, or a new one if training is due."""
         try:
-            stored = msgspec.convert(self.store.note("network"), Network)
+            stored = Network.from_note(self.store.note("network"))
         except msgspec.ValidationError:
             return self.retrain()
         fresh = (
