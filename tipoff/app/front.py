@@ -87,9 +87,7 @@ def health() -> Response:
     forecasts = {}
     for code in LEAGUES:
         with suppress(NotFound):
-            forecasts[code] = {
-                "as_of": current_forecast(code).as_of,
-                "unreadable_update": shelf().held[code].unreadable,
-            }
+            as_of = current_forecast(code).as_of
+            forecasts[code] = {"as_of": as_of, "unreadable_update": shelf().held[code].unreadable}
     report = {"status": "ok" if forecasts else "no forecast", "forecasts": forecasts}
     return Response(encode(report), 200 if forecasts else 503, {"Cache-Control": "no-store"}, "application/json")

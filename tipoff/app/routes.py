@@ -81,13 +81,6 @@ def query_reader(shape: type[Struct]) -> Callable[[], Struct]:
     return read
 
 
-def read_body(shape: type[Struct]) -> Struct:
-    try:
-        return msgspec.json.decode(request.get_data() or b"{}", type=shape)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise invalid("JSON body", error) from error
-
-
 def with_inputs(view: Callable[..., Any]) -> Callable[..., Any]:
     hints = get_annotations(view, eval_str=True)
     read_query = query_reader(hints["query"]) if "query" in hints else None
@@ -99,7 +92,10 @@ def with_inputs(view: Callable[..., Any]) -> Callable[..., Any]:
         if read_query:
             arguments["query"] = read_query()
         if body:
-            arguments["body"] = read_body(body)
+            try:
+                arguments["body"] = msgspec.json.decode(request.get_data() or b"{}", type=body)
+            except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+                raise invalid("JSON body", error) from error
         return view(**arguments)
 
     return call

@@ -20,6 +20,7 @@ class Colored(Protocol):
     def color(self) -> str: ...
 
 
+@lru_cache(maxsize=4096)
 def clean(color: str) -> str:
     return color.lower() if re.fullmatch(r"[0-9a-fA-F]{6}", color) else NO_COLOR
 
@@ -50,14 +51,9 @@ def readable(color: str, page: str) -> str:
     return color
 
 
-@lru_cache(maxsize=4096)
-def _tone(color: str) -> str:
-    return f"c{clean(color)}"
-
-
 def team_tone(team: Colored | str) -> str:
     """The class that sets `--tone` to a team's color (or to six hex digits)."""
-    return _tone(team if isinstance(team, str) else team.color)
+    return f"c{clean(team if isinstance(team, str) else team.color)}"
 
 
 @lru_cache(maxsize=4096)
