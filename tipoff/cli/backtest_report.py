@@ -6,7 +6,7 @@ import click
 
 from tipoff.charts import Axis, Series, line_chart
 from tipoff.cli.tables import table
-from tipoff.forecast.record import MEASURE_LABELS, Accuracy, Betting, Comparison, Summary
+from tipoff.forecast.record import MEASURE_LABELS, Accuracy, Betting, Comparison, Estimate, Summary
 
 COLUMNS = {
     "mae": ("MAE", ".3f"),
@@ -56,36 +56,25 @@ def side_by_side(comparisons: list[Comparison]) -> str:
 
 
 def gaps(comparisons: list[Comparison]) -> str:
+    headings = ["Tipoff against", "Measure", "Games", "Ratio", "Gap", "95% interval", ""]
     rows = []
-    for comparison in comparisons:
-        (ours, theirs), gap, style = comparison.scores, comparison.gap, f"+z{COLUMNS[comparison.measure][1]}"
-        rows.append(
-            [
-                comparison.source if comparison.scope == comparisons[0].scope else f"  {comparison.scope}",
-                MEASURE_LABELS[comparison.measure],
-                f"{comparison.ours.games:,}",
-                f"{ours / theirs:.4f}" if theirs else "-",
-                f"{gap.value:{style}}",
-                f"{gap.low:{style}} to {gap.high:{style}}",
-                comparison.verdict,
-            ]
-        )
-    return table(["Tipoff against", "Measure", "Games", "Ratio", "Gap", "95% interval", ""], rows, left=(0, 1, 6))
+    for each in comparisons:
+        (ours, theirs), name = each.scores, each.source if each.scope == comparisons[0].scope else f"  {each.scope}"
+        ratio, gap = f"{ours / theirs:.4f}" if theirs else "-", with_interval(each.gap, COLUMNS[each.measure][1])
+        rows.append([name, MEASURE_LABELS[each.measure], f"{each.ours.games:,}", ratio, *gap, each.verdict])
+    return table(headings, rows, left=(0, 1, 6))
+
+
+def with_interval(estimate: Estimate, style: str) -> tuple[str, str]:
+    return f"{estimate.value:+z{style}}", f"{estimate.low:+z{style}} to {estimate.high:+z{style}}"
 
 
 def bets(results: list[Betting]) -> str:
-    rows = [
-        [
-            result.label,
-            f"{result.wins}-{result.bets - result.wins - result.pushes}-{result.pushes}",
-            f"{result.roi.value:+z.1%}",
-            f"{result.roi.low:+z.1%} to {result.roi.high:+z.1%}",
-            spark([level for _, level in result.bankroll]),
-            f"{result.bankroll[-1][1]:z,.1f}",
-            result.verdict,
-        ]
-        for result in results
-    ]
+    rows = []
+    for each in results:
+        record = f"{each.wins}-{each.bets - each.wins - each.pushes}-{each.pushes}"
+        bankroll = spark([level for _, level in each.bankroll]), f"{each.bankroll[-1][1]:z,.1f}"
+        rows.append([each.label, record, *with_interval(each.roi, ".1%"), *bankroll, each.verdict])
     return table(["Market", "Won-lost-push", "Return", "95% interval", "Bankroll", "End", ""], rows, left=(0, 4, 6))
 
 

@@ -40,12 +40,9 @@ class Backtest:
 
 def saved_tables(tournament: bool) -> tuple[Table, Table]:
     name, key = "tournament_backtest" if tournament else "backtest", {"game_id": "int64", "season": "int16"}
-    return (
-        table(name, ["game_id"], key | dict.fromkeys(FORECAST + MARKET, "float64")),
-        table(
-            f"{name}_rivals", ["game_id", "source"], key | {"source": "str", "margin": "float64", "p_home": "float64"}
-        ),
-    )
+    rival = {"source": "str", "margin": "float64", "p_home": "float64"}
+    forecasts = table(name, ["game_id"], key | dict.fromkeys(FORECAST + MARKET, "float64"))
+    return forecasts, table(f"{name}_rivals", ["game_id", "source"], key | rival)
 
 
 def run_backtest(
@@ -106,14 +103,9 @@ def read_rivals(path: Path, stored_ids: pd.Series) -> pd.DataFrame:
         raise TipoffError(f"{path} needs a column margin or p_home.")
     spellings: dict[str, str] = {}
     sources = sheet.texts("source") if sheet.has("source") else [path.stem] * len(sheet)
-    rivals = pd.DataFrame(
-        {
-            "game_id": sheet.integers("game_id"),
-            "source": [spellings.setdefault(source.casefold(), source[:60]) for source in sources],
-            "margin": sheet.numbers("margin", blank=True),
-            "p_home": sheet.numbers("p_home", blank=True),
-        }
-    ).drop_duplicates()
+    named = [spellings.setdefault(source.casefold(), source[:60]) for source in sources]
+    said = {column: sheet.numbers(column, blank=True) for column in ("margin", "p_home")}
+    rivals = pd.DataFrame({"game_id": sheet.integers("game_id"), "source": named, **said}).drop_duplicates()
     if len(spellings) > MOST_SOURCES:
         raise TipoffError(f"{path} has more than {MOST_SOURCES} sources.")
     for wrong, problem in [

@@ -38,8 +38,10 @@ def summarize(
     for source, measure, forecasts in opponents(games, rivals):
         theirs = losses(forecasts, games.loc[forecasts.index])
         for scope, rows in [("All games", games.loc[forecasts.index]), *scopes(games.loc[forecasts.index])]:
-            seasons = sorted(rows["season"].unique().tolist())
-            comparisons.append(compare(source, scope, seasons, measure, ours.loc[rows.index], theirs.loc[rows.index]))
+            own, other = ours.loc[rows.index], theirs.loc[rows.index]
+            seasons, gap = sorted(set(rows["season"].tolist())), mean_interval(own[measure] - other[measure])
+            scores = accuracy(own.where(other.notna())), accuracy(other)
+            comparisons.append(Comparison(source, scope, seasons, measure, *scores, gap))
     return Summary(
         first_day=games["date"].iloc[0].date(),
         last_day=games["date"].iloc[-1].date(),
@@ -79,20 +81,6 @@ def losses(forecasts: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:
 def accuracy(losses: pd.DataFrame) -> Accuracy:
     means = {**losses.mean(skipna=False), "rmse": np.sqrt((losses["mae"] ** 2).mean(skipna=False))}
     return Accuracy(games=len(losses), **{name: float(mean) for name, mean in means.items() if not np.isnan(mean)})
-
-
-def compare(
-    source: str, scope: str, seasons: list[int], measure: Measure, ours: pd.DataFrame, theirs: pd.DataFrame
-) -> Comparison:
-    return Comparison(
-        source=source,
-        scope=scope,
-        seasons=seasons,
-        measure=measure,
-        ours=accuracy(ours.where(theirs.notna())),
-        theirs=accuracy(theirs),
-        gap=mean_interval(ours[measure] - theirs[measure]),
-    )
 
 
 def opponents(games: pd.DataFrame, rivals: pd.DataFrame | None) -> Iterator[tuple[str, Measure, pd.DataFrame]]:

@@ -51,7 +51,7 @@ class Decile(Struct, frozen=True):
     happened: float
 
 
-class Comparison(Struct, frozen=True, kw_only=True):
+class Comparison(Struct, frozen=True):
     """Tipoff and another forecaster on the same games."""
 
     source: str

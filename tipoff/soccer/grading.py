@@ -29,10 +29,7 @@ def grade(forecasts: pd.DataFrame, min_chance: float = MIN_CHANCE, min_edge: flo
 
 def log_loss(label: str, losses: pd.DataFrame) -> LogLoss:
     tipoff, opening, closing = losses[["tipoff", "opening", "closing"]].mean().tolist()
-    closed = losses["close_home"].notna().any()
-    return LogLoss(
-        label=label, matches=len(losses), tipoff=tipoff, opening=opening, closing=closing if closed else None
-    )
+    return LogLoss(label, len(losses), tipoff, opening, closing if losses["close_home"].notna().any() else None)
 
 
 def edges(forecasts: pd.DataFrame) -> np.ndarray:

@@ -32,7 +32,7 @@ class Match(Struct, frozen=True, kw_only=True):
     score: tuple[int, int] | None
 
 
-class LogLoss(Struct, frozen=True, kw_only=True):
+class LogLoss(Struct, frozen=True):
     label: str
     matches: int
     tipoff: float
@@ -61,11 +61,8 @@ class Report(Struct, frozen=True, kw_only=True):
 
     @property
     def verdict(self) -> str:
-        return (
-            "Form improved on the opening odds.",
-            "The forecasts cannot be told from the opening odds.",
-            "The forecasts did worse than the opening odds.",
-        )[self.gap.sign + 1]
+        verdicts = "Form improved on", "The forecasts cannot be told from", "The forecasts did worse than"
+        return f"{verdicts[self.gap.sign + 1]} the opening odds."
 
     @property
     def profit_verdict(self) -> str:

@@ -74,16 +74,8 @@ def backtest_live(store: Store, model: InGameModel, seasons: Sequence[int], comp
         for name, loss in scored.items():
             # A game's plays share one result, so the game is the unit of chance.
             gap = mean_interval(loss["log_loss"] - scored["hybrid"]["log_loss"], played.plays["game_id"])
-            rows.append(
-                {
-                    "model": name,
-                    "spread": spread,
-                    "plays": len(loss),
-                    "log_loss": loss["log_loss"].mean(),
-                    **loss["log_loss"].groupby(period, sort=False).mean(),
-                    "brier": loss["brier"].mean(),
-                    "gap": gap.value,
-                    "gap_error": (gap.high - gap.value) / 1.96,
-                }
-            )
+            by_period = loss["log_loss"].groupby(period, sort=False).mean()
+            scores = {"log_loss": loss["log_loss"].mean(), **by_period, "brier": loss["brier"].mean()}
+            behind = {"gap": gap.value, "gap_error": (gap.high - gap.value) / 1.96}
+            rows.append({"model": name, "spread": spread, "plays": len(loss)} | scores | behind)
     return pd.DataFrame(rows)
