@@ -2,36 +2,34 @@
 
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
+import msgspec
+import pandas as pd
 
 from tipoff.cli.options import OUTPUT_FILE, Day, json_option
+from tipoff.cli.soccer_report import (
+    describe_import,
+    describe_matches,
+    describe_report,
+    describe_skipped,
+    describe_update,
+)
+from tipoff.data.store import Store
+from tipoff.sheets import write_sheet
+from tipoff.soccer.backtest import backtest as run_backtest
+from tipoff.soccer.daily import Forecaster, listed, publish, stored_matches
+from tipoff.soccer.grading import grade
+from tipoff.soccer.importing import import_files
+from tipoff.soccer.matches import CHANCES, OPENING
 
-if TYPE_CHECKING:
-    import pandas as pd
 
-    from tipoff.data.store import Store
-
-
-def soccer_store(home: Path) -> "Store":
-    from tipoff.data.store import Store
-
-    return Store(home, "soccer")
-
-
-def add_files(store: "Store", files: tuple[str, ...]) -> None:
-    from tipoff.cli.soccer_report import describe_import
-    from tipoff.soccer.importing import import_files
-
+def add_files(store: Store, files: tuple[str, ...]) -> None:
     for imported in import_files(store, files):
         click.echo(describe_import(imported))
 
 
-def write_forecasts(path: Path, forecasts: "pd.DataFrame") -> None:
-    from tipoff.sheets import write_sheet
-    from tipoff.soccer.matches import CHANCES, OPENING
-
+def write_forecasts(path: Path, forecasts: pd.DataFrame) -> None:
     columns = ["date", "home", "away", *CHANCES, "country", "league", *OPENING, "open_source"]
     rows = forecasts.assign(date=forecasts["date"].dt.date)[columns]
     write_sheet(path, columns, rows.itertuples(index=False))
@@ -53,16 +51,14 @@ def import_matches(home: Path, files: tuple[str, ...]) -> None:
 
     Each FILE is a path or URL, in the Oddsportal or football-data.co.uk layout.
     """
-    add_files(soccer_store(home), files)
+    add_files(Store(home, "soccer"), files)
 
 
 @soccer_command.command()
 @click.pass_obj
 def train(home: Path) -> None:
     """Train the network now, due or not."""
-    from tipoff.soccer.daily import Forecaster
-
-    network = Forecaster(soccer_store(home)).retrain()
+    network = Forecaster(Store(home, "soccer")).retrain()
     click.echo(f"Trained on {network.matches:,} matches before {network.trained_before}.")
 
 
@@ -72,12 +68,7 @@ def train(home: Path) -> None:
 @click.pass_obj
 def predict(home: Path, out: Path | None, as_json: bool) -> None:
     """Forecast the stored fixtures, without publishing."""
-    import msgspec
-
-    from tipoff.cli.soccer_report import describe_matches, describe_skipped
-    from tipoff.soccer.daily import Forecaster, listed
-
-    forecaster = Forecaster(soccer_store(home))
+    forecaster = Forecaster(Store(home, "soccer"))
     forecasts = forecaster.upcoming()
     if out:
         write_forecasts(out, forecasts)
@@ -109,14 +100,7 @@ def backtest(
 
     Each forecast uses its match's opening odds and earlier days only.
     """
-    import msgspec
-
-    from tipoff.cli.soccer_report import describe_report
-    from tipoff.soccer.backtest import backtest as run_backtest
-    from tipoff.soccer.daily import publish, stored_matches
-    from tipoff.soccer.grading import grade
-
-    store = soccer_store(home)
+    store = Store(home, "soccer")
     forecasts = run_backtest(stored_matches(store), first, last)
     report = grade(forecasts, **{name: value for name, value in thresholds.items() if value is not None})
     if out:
@@ -135,10 +119,7 @@ def update(home: Path, files: tuple[str, ...]) -> None:
 
     It retrains when that is due. Tipoff has no default soccer source, so name the day's files, by path or URL.
     """
-    from tipoff.cli.soccer_report import describe_update
-    from tipoff.soccer.daily import Forecaster
-
-    store = soccer_store(home)
+    store = Store(home, "soccer")
     with store.locked():
         if files:
             add_files(store, files)

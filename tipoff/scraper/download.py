@@ -7,7 +7,6 @@ from http import HTTPStatus
 from pathlib import Path
 
 import requests
-import tenacity
 import urllib3
 
 from tipoff.errors import TipoffError
@@ -54,16 +53,15 @@ class Downloader:
             file = self.folder / path
             return stamped(file.read_bytes(), {}, known or {}) if file.is_file() else None
         url = f"{self.base}/{path}"
-        attempts = tenacity.Retrying(
-            retry=tenacity.retry_if_exception(worth_retrying),
-            stop=tenacity.stop_after_attempt(ATTEMPTS),
-            wait=seconds_to_wait,
-            reraise=True,
-        )
-        try:
-            return attempts(self.request, url, known or {})
-        except (PassingError, requests.RequestException) as error:
-            raise TipoffError(f"Could not download {url}: {error}. Nothing is lost; try again later.") from error
+        for attempt in range(1, ATTEMPTS + 1):
+            try:
+                return self.request(url, known or {})
+            except (PassingError, requests.RequestException) as error:
+                cause = error
+                if attempt == ATTEMPTS or not isinstance(error, PassingError) or error.wait > LONGEST_WAIT_SECONDS:
+                    break
+                time.sleep(max(error.wait, FIRST_WAIT_SECONDS * 2 ** (attempt - 1)))
+        raise TipoffError(f"Could not download {url}: {cause}. Nothing is lost; try again later.") from cause
 
     def request(self, url: str, known: Stamp) -> Download | None:
         time.sleep(max(0, self.next_request - time.monotonic()))
@@ -114,12 +112,3 @@ def describe_fault(error: Exception) -> str:
     if isinstance(error, requests.exceptions.ChunkedEncodingError):
         return "the reply was cut off"
     return "the request timed out" if "timed out" in str(error) else "the connection failed"
-
-
-def worth_retrying(error: BaseException) -> bool:
-    return isinstance(error, PassingError) and error.wait <= LONGEST_WAIT_SECONDS
-
-
-def seconds_to_wait(state: tenacity.RetryCallState) -> float:
-    asked = getattr(state.outcome and state.outcome.exception(), "wait", 0)
-    return max(asked, tenacity.wait_exponential(FIRST_WAIT_SECONDS)(state))
