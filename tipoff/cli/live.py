@@ -7,15 +7,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+import msgspec
 
+from tipoff.charts import rival_tones
 from tipoff.cli.lines import frame_table
 from tipoff.cli.options import OUTPUT_FILE, Day, Seasons, json_option
 from tipoff.cli.tables import table
 from tipoff.errors import TipoffError
+from tipoff.formatting import day, percent
+from tipoff.home import replacing
+from tipoff.nba.in_game.published import ChartedGame, chance_chart
 
 if TYPE_CHECKING:
     from tipoff.data.store import Store
-    from tipoff.nba.in_game.published import ChartedGame
 
 CHART_COLUMNS, CHART_ROWS = 72, 6  # the rows on each side of an even chance
 BACKTEST = {
@@ -31,7 +35,7 @@ BACKTEST = {
 
 @click.command("live")
 @click.argument("game", required=False)
-@click.option("--list", "day", type=Day(), help="List that day's stored games, with their ids.")
+@click.option("--list", "listed", type=Day(), help="List that day's stored games, with their ids.")
 @click.option("--no-spread", is_flag=True, help="Chart the game without the market's spread.")
 @click.option("--out", type=OUTPUT_FILE, help="Write the game's chart as SVG.")
 @click.option("--train", type=Seasons(), help="Train on these seasons, and use that model in place of the bundled one.")
@@ -43,7 +47,7 @@ BACKTEST = {
 def live_command(
     home: Path,
     game: str | None,
-    day: date | None,
+    listed: date | None,
     no_spread: bool,
     out: Path | None,
     train: range | None,
@@ -67,9 +71,9 @@ def live_command(
     if train and backtest and backtest[0] <= train[-1]:
         raise click.UsageError("--backtest must name seasons after those of --train.")
     store = Store(home, "nba")
-    if day:
-        if not (games := games_on(store, day)):
-            raise TipoffError(f"No games with plays are stored for {day}.")
+    if listed:
+        if not (games := games_on(store, listed)):
+            raise TipoffError(f"No games with plays are stored for {listed}.")
         click.echo(table(["Id", "Game"], [[str(number), line] for number, line in games], left=(0, 1)))
     if train:
         click.echo(f"Trained on {spans(train_in_game(store, train).seasons)}.", err=True)
@@ -86,18 +90,12 @@ def live_command(
         if not (count := refresh_charts(store)):
             raise TipoffError("No plays are stored for games later than those that the in-game model learned from.")
         click.echo(f"Published charts of {count} games.", err=True)
-    if game or out or not (day or train or backtest or publish):
+    if game or out or not (listed or train or backtest or publish):
         chart_game(store, game, no_spread, out, as_json)
 
 
 def chart_game(store: "Store", name: str | None, no_spread: bool, out: Path | None, as_json: bool) -> None:
-    import msgspec
-
-    from tipoff.charts import rival_tones
-    from tipoff.formatting import day
-    from tipoff.home import replacing
     from tipoff.nba.in_game.charts import charted_games, stored_game, summary_game
-    from tipoff.nba.in_game.published import chance_chart
     from tipoff.nba.in_game.training import current_model
 
     if name is None or (name.isdecimal() and len(name) < 19 and not Path(name).exists()):
@@ -128,9 +126,7 @@ def chart_game(store: "Store", name: str | None, no_spread: bool, out: Path | No
         click.echo(f"Wrote the chart to {out}.", err=True)
 
 
-def game_text(game: "ChartedGame") -> str:
-    from tipoff.formatting import day, percent
-
+def game_text(game: ChartedGame) -> str:
     def standing(p_home: float) -> str:
         side, chance = game.favorite(p_home)
         return f"{side.abbreviation} {percent(chance)}"
@@ -158,7 +154,7 @@ def game_text(game: "ChartedGame") -> str:
     )
 
 
-def text_chart(game: "ChartedGame") -> str:
+def text_chart(game: ChartedGame) -> str:
     """Bars from an even chance, up for the home team and down for the away team, in half-character steps."""
     full, lower, upper = "█▄▀" if "utf" in (sys.stdout.encoding or "").lower() else "#.'"
     step, seconds = game.length / CHART_COLUMNS, [moment.seconds for moment in game.moments]

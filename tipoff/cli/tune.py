@@ -21,21 +21,21 @@ def tune_command(
 ) -> None:
     """Search for model settings with a lower backtest error. Run it again to go on where it stopped."""
     from tipoff.data.store import Store
-    from tipoff.model.settings import SETTINGS, setting
+    from tipoff.model.settings import TUNED_NOTE
     from tipoff.model.study import default_storage
-    from tipoff.model.tuning import keep_settings, tune_model
+    from tipoff.model.tuning import tune_model
 
     store = Store(home, league)
     if reset:
-        keep_settings(store, {})
+        store.write_note(TUNED_NOTE, {})
         click.echo(f"The {league} model is back on its default settings.")
         return
     if not seasons:
         raise click.UsageError("Give the seasons to score on, such as --seasons 2019-2022.")
-    tuned = tune_model(store, seasons, trials, storage or default_storage(home))
-    rows = [[name, f"{setting(SETTINGS[league], name):.4g}", f"{best:.4g}"] for name, best in tuned.best.items()]
-    rows.append(["Margin error", f"{tuned.default_error:.4f}", f"{tuned.best_error:.4f}"])
-    click.echo(table(["Setting", "Default", f"Best of {tuned.trials}"], rows))
+    study, defaults, default_error = tune_model(store, seasons, trials, storage or default_storage(home))
+    rows = [[name, f"{defaults[name]:.4g}", f"{best:.4g}"] for name, best in study.best_params.items()]
+    rows.append(["Margin error", f"{default_error:.4f}", f"{study.best_value:.4f}"])
+    click.echo(table(["Setting", "Default", f"Best of {sum(one.value is not None for one in study.trials)}"], rows))
     if save:
-        keep_settings(store, tuned.best)
+        store.write_note(TUNED_NOTE, study.best_params)
     click.echo("Saved for later forecasts and backtests." if save else "Add --save to use the best settings.")

@@ -1,7 +1,6 @@
 """The model's hyperparameters. `tipoff tune` searches them; docs/model.md says on which seasons they were chosen."""
 
 from dataclasses import dataclass, replace
-from operator import attrgetter
 from typing import Any
 
 from tipoff.data.store import Store
@@ -98,12 +97,8 @@ SETTINGS = {"mbb": MEN, "wbb": WOMEN, "nba": NBA}
 TUNED_NOTE = "model_settings"
 
 
-def setting(settings: Settings, name: str) -> float:
-    """By a dotted name, such as `edge.drift`."""
-    return attrgetter(name)(settings)
-
-
 def with_changes(settings: Settings, changes: dict[str, float]) -> Settings:
+    """By dotted names, such as `edge.drift`."""
     for name, value in changes.items():
         outer, _, inner = name.partition(".")
         changed: Any = replace(getattr(settings, outer), **{inner: value}) if inner else value

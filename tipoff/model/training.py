@@ -1,12 +1,11 @@
 """Keras, set up once for every network in Tipoff."""
 
 import os
-from functools import cache
 from typing import Any
 
 
-@cache
-def _quiet_keras() -> Any:
+def import_keras(seed: int = 0) -> Any:
+    """Keras, freshly seeded, so that the same input trains the same network. Loading it takes seconds."""
     os.environ["KERAS_BACKEND"] = "tensorflow"
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     # oneDNN reorders sums by machine, and announces it on every start.
@@ -16,11 +15,5 @@ def _quiet_keras() -> Any:
 
     tensorflow.get_logger().setLevel("ERROR")
     tensorflow.config.experimental.enable_op_determinism()
-    return keras
-
-
-def import_keras(seed: int = 0) -> Any:
-    """Keras, freshly seeded, so that the same input trains the same network. Loading it takes seconds."""
-    keras = _quiet_keras()
     keras.utils.set_random_seed(seed)
     return keras

@@ -1,12 +1,12 @@
 """A search over the default model's settings, and keeping what it finds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from operator import attrgetter
 
 import optuna
 
 from tipoff.data.store import Store
-from tipoff.model.settings import SETTINGS, TUNED_NOTE, setting, with_changes
+from tipoff.model.settings import SETTINGS, with_changes
 from tipoff.model.study import run_study
 from tipoff.model.walk_forward import walk_forward
 
@@ -26,16 +26,8 @@ RANGES = {
 }
 
 
-@dataclass(frozen=True)
-class Tuned:
-    trials: int
-    default_error: float
-    best_error: float
-    best: dict[str, float]
-
-
-def tune_model(store: Store, seasons: Sequence[int], trials: int, storage: str) -> Tuned:
-    """Minimize the walk-forward margin error. Tournament games are too few to tune on, and are left out."""
+def tune_model(store: Store, seasons: Sequence[int], trials: int, storage: str) -> tuple[optuna.Study, dict, float]:
+    """The study, the defaults and their margin error. Tournament games are too few to tune on, and are left out."""
     defaults = SETTINGS[store.league]
 
     def error(changes: dict[str, float]) -> float:
@@ -45,13 +37,7 @@ def tune_model(store: Store, seasons: Sequence[int], trials: int, storage: str) 
     def objective(trial: optuna.Trial) -> float:
         return error({name: trial.suggest_float(name, *bounds, log=True) for name, bounds in RANGES.items()})
 
-    start = {name: setting(defaults, name) for name in RANGES}
+    start = {name: attrgetter(name)(defaults) for name in RANGES}
     study = run_study(f"{store.league}-{seasons[0]}-{seasons[-1]}", objective, trials, storage, start)
-    done = [trial for trial in study.trials if trial.value is not None]
-    default_error = next((trial.values[0] for trial in done if trial.params == start), None) or error(start)
-    return Tuned(len(done), default_error, study.best_value, study.best_params)
-
-
-def keep_settings(store: Store, changes: dict[str, float]) -> None:
-    """Have `publish` and `backtest` use these changes to the defaults from now on."""
-    store.write_note(TUNED_NOTE, changes)
+    default_error = next((trial.value for trial in study.trials if trial.params == start), None)
+    return study, start, default_error or error(start)

@@ -81,12 +81,8 @@ def train(
     scaler = Scaler.fit(features.to_numpy())
     target = settings.closing_weight * final_chances(matches) + (1 - settings.closing_weight) * happened(matches)
     age = (pd.Timestamp(before) - matches["date"]).dt.days.to_numpy()
-    weights = fit(
-        [scaler(features.to_numpy()), np.log(market_chances(matches, OPENING))],
-        target,
-        0.5 ** (age / settings.half_life_days),
-        settings,
-    )
+    inputs = [scaler(features.to_numpy()), np.log(market_chances(matches, OPENING))]
+    weights = fit(inputs, target, 0.5 ** (age / settings.half_life_days), settings)
     return Network(
         trained_before=before, matches=len(matches), features=list(features.columns), scaler=scaler, weights=weights
     )
@@ -102,17 +98,7 @@ def fit(inputs: list[np.ndarray], target: np.ndarray, weight: np.ndarray, settin
     shift = keras.layers.Dense(3, kernel_initializer="zeros")(values)
     model = keras.Model([features, log_opening], keras.layers.Softmax()(log_opening + shift))
     steps = settings.epochs * -(-len(target) // settings.batch)
-    model.compile(
-        keras.optimizers.Adam(keras.optimizers.schedules.CosineDecay(settings.learning_rate, steps)),
-        "categorical_crossentropy",
-        steps_per_execution=32,
-    )
-    model.fit(
-        [each.astype("float32") for each in inputs],
-        target.astype("float32"),
-        sample_weight=(weight / weight.mean()).astype("float32"),
-        batch_size=settings.batch,
-        epochs=settings.epochs,
-        verbose=0,
-    )
+    optimizer = keras.optimizers.Adam(keras.optimizers.schedules.CosineDecay(settings.learning_rate, steps))
+    model.compile(optimizer, "categorical_crossentropy", steps_per_execution=32)
+    model.fit(inputs, target, settings.batch, settings.epochs, verbose=0, sample_weight=weight / weight.mean())
     return flat_weights(model)

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import diags_array, eye_array, hstack
 from scipy.sparse.linalg import cg
 
 from tipoff.data.seasons import fragments
 from tipoff.data.store import Store
 from tipoff.errors import TipoffError
 from tipoff.model.season import Season, read_season
-from tipoff.model.statistics import game_statistics
+from tipoff.model.statistics import EFFICIENCY, game_statistics
 from tipoff.nba.completion.solvers import maximum_margin, soft_impute
 
 Solver = Callable[[np.ndarray, np.ndarray, float], np.ndarray]
@@ -27,6 +27,8 @@ COLUMNS = ["game_id", "margin", "total", "margin_sd", "total_sd"]
 
 @dataclass(frozen=True)
 class Memory:
+    """Chosen on 2019."""
+
     half_life: float  # days
     carry: float  # the share of a team's level that lasts the summer
     prior_games: float  # what that is worth
@@ -34,18 +36,7 @@ class Memory:
     home_games: float = 1000  # and for the home floor
 
 
-COLLEGE, NBA = Memory(120, 0.9, 4.5), Memory(60, 0.7, 8.0)  # chosen on 2019
-
-
-@dataclass(frozen=True)
-class Completed:
-    """One full matrix. Cell (i, j) is team i's figure against team j on a neutral floor."""
-
-    cells: np.ndarray
-    centre: np.ndarray  # each row's level, each column's, the league's, and the home floor's
-
-    def at(self, team: np.ndarray, opponent: np.ndarray, venue: np.ndarray) -> np.ndarray:
-        return self.cells[team, opponent] + venue * self.centre[-1]
+COLLEGE, NBA = Memory(half_life=120, carry=0.9, prior_games=4.5), Memory(half_life=60, carry=0.7, prior_games=8.0)
 
 
 class Matrices:
@@ -57,17 +48,13 @@ class Matrices:
         self.games = games = season.games[season.rated]
         self.size = size = len(season.teams)
         self.team, self.opponent = np.r_[games["home"], games["away"]], np.r_[games["away"], games["home"]]
-        self.venue = np.outer([1, -1], ~games["neutral"]).ravel()
+        venue = np.outer([1, -1], ~games["neutral"]).ravel()
         self.day = np.tile(games["date"].to_numpy("datetime64[D]").astype(int), 2)
         pace = np.tile(statistics["possessions"] / statistics["length"], 2)
-        self.values = [np.r_[statistics["home"][:, 0], statistics["away"][:, 0]], pace]
+        self.values = [np.r_[statistics["home"][:, EFFICIENCY], statistics["away"][:, EFFICIENCY]], pace]
         self.length = statistics["length"]
-        ones = np.ones(len(self.team), int)
-        places = np.column_stack([self.team, size + self.opponent, 2 * size * ones, (2 * size + 1) * ones])
-        loads = np.column_stack([ones, ones, ones, self.venue]).astype(float)
-        self.design = csr_array(
-            (loads.ravel(), places.ravel(), np.arange(len(ones) + 1) * 4), (len(ones), 2 * size + 2)
-        )
+        teams, league = eye_array(size, format="csr"), np.column_stack([np.ones(len(venue)), venue])
+        self.design = hstack([teams[self.team], teams[self.opponent], league], format="csr")
         self.priors = [self.carried(last, index) for index in range(2)]
         self.firmness = np.r_[[self.memory.prior_games] * 2 * size, self.memory.league_games, self.memory.home_games]
         if last is None:
@@ -76,7 +63,7 @@ class Matrices:
     def carried(self, last: "Matrices | None", index: int) -> np.ndarray:
         if last is None:
             return np.zeros(2 * self.size + 2)
-        closing = last.centre(index, last.weights(last.day.max() + 1))
+        closing = last.center(index, last.weights(last.day.max() + 1))
         rows = pd.Index(last.season.teams["team_id"]).get_indexer(pd.Index(self.season.teams["team_id"]))
         teams = closing[:-2].reshape(2, -1)[:, rows] * (rows >= 0)
         return np.r_[self.memory.carry * teams.ravel(), closing[-2:]]
@@ -85,35 +72,33 @@ class Matrices:
         """What each cell counts for on the morning of `day`: nothing, unless it was played earlier."""
         return (self.day < day) * 0.5 ** ((day - self.day).clip(0) / self.memory.half_life)
 
-    def centre(self, index: int, weights: np.ndarray) -> np.ndarray:
-        """Rows and columns are centred first, as is usual: a team's level is too well known to be penalized to zero."""
+    def center(self, index: int, weights: np.ndarray) -> np.ndarray:
+        """Rows and columns are centered first, as is usual: a team's level is too well known to be penalized to zero.
+
+        The result holds each row's level, each column's, the league's, and the home floor's.
+        """
         weighted = self.design.T * weights
         normal = (weighted @ self.design + diags_array(self.firmness)).tocsr()
         unexplained = weighted @ (self.values[index] - self.design @ self.priors[index])
         return self.priors[index] + cg(normal, unexplained, rtol=1e-8, M=diags_array(1 / normal.diagonal()))[0]
 
-    def complete(self, day: int, solver: Solver, strength: float) -> list[Completed]:
-        """The offensive rating and pace matrices on the morning of `day`."""
-        weights, size = self.weights(day), self.size
+    def complete(self, index: int, day: int, solver: Solver, strength: float) -> np.ndarray:
+        """The offensive rating or the pace of each game's two cells, from the games before `day`."""
+        weights, cell = self.weights(day), self.team * self.size + self.opponent
 
         def gathered(values: np.ndarray) -> np.ndarray:
-            return np.bincount(self.team * size + self.opponent, values, size * size).reshape(size, size)
+            return np.bincount(cell, values, self.size**2).reshape(self.size, self.size)
 
-        counts, completed = gathered(weights), []
-        for index, values in enumerate(self.values):
-            centre = self.centre(index, weights)
-            cells = centre[:size, None] + centre[size:-2] + centre[-2]
-            if weights.any():
-                means = gathered(weights * (values - self.design @ centre)) / np.where(counts > 0, counts, 1)
-                cells += solver(means.astype("float32"), counts.astype("float32"), strength)
-            completed.append(Completed(cells, centre))
-        return completed
+        centered = self.design @ self.center(index, weights)
+        if not weights.any():
+            return centered
+        counts = gathered(weights)
+        means = gathered(weights * (self.values[index] - centered)) / np.where(counts > 0, counts, 1)
+        return centered + solver(means.astype("float32"), counts.astype("float32"), strength).ravel()[cell]
 
     def forecast(self, games: np.ndarray, day: int, solver: Solver, strength: float) -> np.ndarray:
         """The margin and total of each of `games`, a mask, from the games before `day`."""
-        sides = np.tile(games, 2)
-        cell = self.team[sides], self.opponent[sides], self.venue[sides]
-        rating, pace = (matrix.at(*cell).reshape(2, -1) for matrix in self.complete(day, solver, strength))
+        rating, pace = (self.complete(index, day, solver, strength).reshape(2, -1)[:, games] for index in range(2))
         home, away = rating * pace.mean(axis=0) / 100
         return np.column_stack([home - away, home + away])
 
@@ -133,9 +118,8 @@ def choose_penalty(last: Matrices, solver: Solver) -> tuple[float, np.ndarray]:
 def season_matrices(store: Store, year: int) -> tuple[Matrices, Matrices]:
     """The latest earlier season's matrices, and this one's."""
     last = None
-    for earlier in sorted(season for season in set(store.seasons()) - fragments(store) if season < year)[
-        -SEASONS_BEFORE:
-    ]:
+    whole = sorted(season for season in set(store.seasons()) - fragments(store) if season < year)
+    for earlier in whole[-SEASONS_BEFORE:]:
         season = read_season(store, earlier)
         if season.rated.sum() >= FEWEST_GAMES:
             last = Matrices(season, last)
@@ -153,13 +137,13 @@ def complete_season(
     """
     last, matrices = season_matrices(store, year)
     strength, (margin_sd, total_sd) = choose_penalty(last, SOLVERS[model])
-    mornings = matrices.day[: len(matrices.games)]
-    wanted = np.ones(len(mornings), bool)
+    days = matrices.day[: len(matrices.games)]
+    wanted = np.ones(len(days), bool)
     if frozen_on:
         first = np.datetime64(frozen_on, "D").astype(int) + 1
-        wanted, mornings = mornings >= first, mornings.clip(max=first)
-    forecasts = np.zeros((len(mornings), 2))
-    for day in np.unique(mornings[wanted]):
-        forecasts[mornings == day] = matrices.forecast(mornings == day, day, SOLVERS[model], strength)
+        wanted, days = days >= first, days.clip(max=first)
+    forecasts = np.zeros((len(days), 2))
+    for day in np.unique(days[wanted]):
+        forecasts[days == day] = matrices.forecast(days == day, day, SOLVERS[model], strength)
     margin, total = forecasts.T * last.length.mean()  # pace is for regulation, and some games run longer
     return matrices.games.assign(margin=margin, total=total, margin_sd=margin_sd, total_sd=total_sd)[wanted][COLUMNS]

@@ -58,16 +58,12 @@ def describe(play: Mapping[Any, Any], home: ChartedTeam, away: ChartedTeam) -> s
     return f"{(home if play['side'] > 0 else away).abbreviation} {words}" if play["side"] else words.capitalize()
 
 
-def with_tip_offs(played: Played) -> Played:
-    """Put a row before each game's first play, for the chance at tip-off."""
-    start = played.plays.drop_duplicates("game_id").assign(
+def charted_games(model: InGameModel, played: Played, sides: Mapping[int, ChartedTeam]) -> list[ChartedGame]:
+    # A row before each game's first play gives the chance at tip-off.
+    tip_offs = played.plays.drop_duplicates("game_id", ignore_index=True).assign(
         number=0, period=1, clock=PERIOD_SECONDS, kind="other", side=0, points=0, home_score=0, away_score=0
     )
-    return Played(played.games, start.reset_index(drop=True))
-
-
-def charted_games(model: InGameModel, played: Played, sides: Mapping[int, ChartedTeam]) -> list[ChartedGame]:
-    starts = with_tip_offs(played)
+    starts = Played(played.games, tip_offs)
     plays = pd.concat([part.plays.assign(p_home=win_chances(model, part)) for part in (starts, played)])
     undecided = ~plays["p_home"].isin([0, 1])
     plays["p_home"] = plays["p_home"].round(4).clip(undecided * LEAST_CHANCE, 1 - undecided * LEAST_CHANCE)
