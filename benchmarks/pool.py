@@ -20,6 +20,7 @@ from benchmarks.pool_sundays import DEFAULT_FOLDER, LAST_WITH_RESULTS, finished,
 from benchmarks.timing import Bench, command
 from tests.made_up import publish_into
 from tests.made_up_fields import made_up_forecast
+from tests.made_up_rivals import draw_rivals
 from tipoff.app.factory import create_app
 from tipoff.bracket.fill import fill_favorites
 from tipoff.bracket.link import decode, encode
@@ -28,7 +29,6 @@ from tipoff.bracket.picks import Picks, no_picks
 from tipoff.bracket.pool import climb, search
 from tipoff.bracket.pool.advice import advise, build_pool
 from tipoff.bracket.pool.request import PoolRequest, StandingsRequest
-from tipoff.bracket.pool.rivals import draw_rivals
 from tipoff.bracket.pool.sample import Pool, Sample
 from tipoff.bracket.pool.standings import standings
 from tipoff.bracket.tree import Floats, Integers, Tree, build_tree

@@ -2,19 +2,22 @@
 
 import hashlib
 import os
+import pickle
 import subprocess
 import sys
 import threading
 from contextlib import suppress
 
 import msgspec
+from cachetools import LRUCache
 from werkzeug.exceptions import ServiceUnavailable, TooManyRequests
 
-from tipoff.app import pool_child
 from tipoff.app.published import per_forecast
 from tipoff.bracket.pool import ONE_THREAD
+from tipoff.bracket.pool.advice import advise
 from tipoff.bracket.pool.request import PoolRequest, StandingsRequest
-from tipoff.errors import UnknownNameError
+from tipoff.bracket.pool.standings import standings
+from tipoff.errors import TipoffError
 from tipoff.forecast.forecast import Forecast
 
 MOST_ADMITTED = 3  # in each server worker: one runs and the others wait
@@ -31,8 +34,7 @@ class Jobs:
 
     def answer(self, forecast: Forecast, request: PoolRequest | StandingsRequest) -> bytes:
         """The reply as JSON. One that was given before is returned at once, however busy the server is."""
-        asked, kept = msgspec.json.encode(request), _kept(forecast)
-        key = hashlib.sha256(asked).digest()
+        key, kept = hashlib.sha256(msgspec.json.encode(request)).digest(), _kept(forecast)
         if found := kept.get(key):
             return found
         if not self.places.acquire(blocking=False):
@@ -40,18 +42,16 @@ class Jobs:
         try:
             with self.running:
                 if key not in kept:
-                    found = _run(type(request).__name__, asked + b"\n" + _packed(forecast))
-                    while kept and sum(map(len, kept.values())) + len(found) > KEPT_BYTES:
-                        del kept[next(iter(kept))]
-                    kept[key] = found
+                    job = advise if isinstance(request, PoolRequest) else standings
+                    kept[key] = _run(pickle.dumps((job, _packed(forecast), request)))
                 return kept[key]
         finally:
             self.places.release()
 
 
 @per_forecast
-def _kept(forecast: Forecast) -> dict[bytes, bytes]:
-    return {}
+def _kept(forecast: Forecast) -> LRUCache[bytes, bytes]:
+    return LRUCache(KEPT_BYTES, getsizeof=len)
 
 
 @per_forecast
@@ -60,8 +60,8 @@ def _packed(forecast: Forecast) -> bytes:
     return msgspec.msgpack.encode(forecast.dictionary)
 
 
-def _run(kind: str, given: bytes) -> bytes:
-    command = [sys.executable, "-P", "-m", pool_child.__name__, kind]
+def _run(given: bytes) -> bytes:
+    command = [sys.executable, "-P", "-m", "tipoff.app.pool_child"]
     environment = {**os.environ, **ONE_THREAD, "PYTHONPATH": os.pathsep.join(sys.path)}
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment) as child:
         try:
@@ -72,8 +72,8 @@ def _run(kind: str, given: bytes) -> bytes:
             raise ServiceUnavailable("The server is too busy to finish this.", retry_after=JOB_SECONDS) from None
         finally:
             child.kill()
-    if child.returncode == pool_child.REFUSED:
-        raise UnknownNameError(*msgspec.json.decode(reply))
     if child.returncode:
         raise subprocess.CalledProcessError(child.returncode, command)
-    return reply
+    if isinstance(found := pickle.loads(reply), TipoffError):
+        raise found
+    return found

@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 
 from tests.made_up_fields import made_up_forecast
+from tests.made_up_rivals import draw_rivals
 from tipoff.bracket.link import decode
 from tipoff.bracket.odds import simulate
 from tipoff.bracket.pool.advice import advise, build_pool
 from tipoff.bracket.pool.request import PoolRequest
-from tipoff.bracket.pool.rivals import draw_rivals, exit_chances, rival_tails
+from tipoff.bracket.pool.rivals import exit_chances, rival_tails
 from tipoff.bracket.scoring import parse_scoring
 from tipoff.bracket.tree import build_tree
 

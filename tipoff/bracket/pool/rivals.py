@@ -13,7 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tipoff.bracket.pool.contest import Contest, Singles
-from tipoff.bracket.pool.importance import draw_from_the_top
 from tipoff.bracket.tree import Floats, Integers
 
 MOST_BINS = 320  # a wider range of scores is grouped into this many bins. ESPN's scoring has 193 scores
@@ -31,13 +30,6 @@ def exit_chances(shares: Floats) -> Floats:
     reach = np.column_stack([np.ones(len(shares)), shares, np.zeros(len(shares))]).T
     blocks = [stops.reshape(-1, 1 << wins) for wins, stops in enumerate(reach[:-1] - reach[1:])]
     return np.array([(block / block.sum(axis=1, keepdims=True)).ravel() for block in blocks])
-
-
-def draw_rivals(shares: Floats, count: int, random: np.random.Generator) -> Integers:
-    """[rival, game]: the slots picked."""
-    slots = np.arange(len(shares))
-    meetings = [1.0 * ((slots[:, None] ^ slots) >> round_ == 1) for round_ in range(shares.shape[1])]
-    return draw_from_the_top(meetings, list(exit_chances(shares)[:, None]), count, random)[0]
 
 
 @dataclass(frozen=True)
