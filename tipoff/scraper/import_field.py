@@ -73,14 +73,8 @@ def import_kaggle_fields(store: Store, folder: Path) -> ImportedFields:
 
 
 def _kaggle_regions(kaggle: KaggleLeague) -> dict[int, dict[str, str]]:
-    """Season -> region letter -> name, in bracket order: the slots say which regions meet in the semifinals."""
-    orders: dict[int, str] = {}
-    if kaggle.has("NCAATourneySlots"):
-        slots = kaggle.sheet("NCAATourneySlots", "Season", "StrongSeed", "WeakSeed")
-        for season, *sides in zip(slots.integers("Season"), *map(slots.texts, ["StrongSeed", "WeakSeed"]), strict=True):
-            if found := re.fullmatch("R4([W-Z])1R4([W-Z])1", "".join(sides).upper()):
-                orders[season] = orders.get(season, "") + found[1] + found[2]
-    named: dict[int, dict[str, str]] = {}
+    """Season -> region letter -> name. Kaggle letters the regions so that W meets X, and Y meets Z."""
+    regions = {season: {letter: f"Region {letter}" for letter in KAGGLE_REGIONS} for season in kaggle.seeds}
     if kaggle.has("Seasons"):
         sheet = kaggle.sheet("Seasons", "Season")
         columns = [sheet.texts(f"Region{letter}", blank=True) for letter in KAGGLE_REGIONS]
@@ -88,13 +82,7 @@ def _kaggle_regions(kaggle: KaggleLeague) -> dict[int, dict[str, str]]:
             if len(set(names) - {""}) == len(KAGGLE_REGIONS):
                 # Kaggle writes Fort Worth 1 as FortWorth1.
                 spaced = (re.sub(r"(?<=[a-z])(?=[A-Z\d])", " ", name) for name in names)
-                named[season] = dict(zip(KAGGLE_REGIONS, spaced, strict=True))
-    regions = {}
-    for season in kaggle.seeds:
-        order = orders.get(season, KAGGLE_REGIONS)
-        if sorted(order) != list(KAGGLE_REGIONS):
-            raise TipoffError(f"Kaggle's {season} slots do not pair the four regions in two semifinals.")
-        regions[season] = {letter: named.get(season, {}).get(letter, f"Region {letter}") for letter in order}
+                regions[season] = dict(zip(KAGGLE_REGIONS, spaced, strict=True))
     return regions
 
 
