@@ -11,6 +11,8 @@ from tipoff import load
 from tipoff.errors import UnknownNameError
 from tipoff.names import PlayerNames, TeamNames
 
+OLE_MISS = {"Mississip": "Ole Miss", "Mississipp": "Ole Miss"}  # whose other name does start so
+
 
 @pytest.fixture(scope="module")
 def leagues(tmp_path_factory):
@@ -41,6 +43,23 @@ def leagues(tmp_path_factory):
         ("Duek", "Duke"),
         ("Cincinatti", "Cincinnati"),
         ("Nothern Iowa", "Northern Iowa"),
+        ("No. 1 Duke", "Duke"),
+        ("#12 Yale (24-6)", "Yale"),
+        ("(11a) Miami (OH)", "Miami (OH)"),
+        ("Saint Mary's (7) 27-5", "Saint Mary's"),
+        ("UConn women’s basketball", "UConn"),
+        ("Terps", "Maryland"),
+        ("Lady Vols", "Tennessee"),
+        ("Tennessee Volunteers", "Tennessee"),
+        ("Penn State Nittany Lions", "Penn State"),
+        ("Wyoming Cowboys", "Wyoming"),
+        ("OSU Beavers", "Oregon State"),
+        ("OSU Buckeyes", "Ohio State"),
+        ("UW Huskies", "Washington"),
+        ("Kentucky Cats", "Kentucky"),
+        ("Loyola Ramblers", "Loyola Chicago"),
+        ("Fairleigh Dickin…", "Fairleigh Dickinson"),
+        ("Maryland Eastern Sho", "Maryland Eastern Shore"),
         (" 150 ", "Duke"),
         ("150.0", "Duke"),
     ],
@@ -61,6 +80,8 @@ def test_nba_teams_answer_to_cities_nicknames_and_codes(leagues, typed, team_id)
     ("league", "typed", "suggested"),
     [
         ("mbb", "Wildcats", "Kentucky"),
+        ("mbb", "MSU Bears", "Morgan State"),
+        ("mbb", "UT", "Texas"),
         ("mbb", "Loyola", "Loyola Chicago"),
         ("mbb", "Boston", "Boston College"),
         ("mbb", "Stamford", "Stanford"),
@@ -79,6 +100,8 @@ def test_an_unclear_name_gets_suggestions_that_themselves_resolve(leagues, leagu
     [
         "Western Washington", "West Texas A&M", "Northeastern State", "Southwestern", "DePauw", "Bryan", "Taylor",
         "Washington University", "Georgetown (KY)", "Cornell College", "Hartford", "Kentucky State", "Walsh", "South",
+        "Georgetown Tigers", "Michigan Spartans", "Mercy", "University", "Texas A&M International", "Belmont Abbey",
+        "No. 1",
     ],
 )  # fmt: skip
 def test_a_school_outside_the_league_is_not_taken_for_a_member(leagues, school):
@@ -105,10 +128,37 @@ def test_every_team_answers_to_its_label_and_its_full_name(leagues, league):
 def test_type_ahead_starts_with_the_teams_whose_names_start_so(leagues):
     forecast = leagues["mbb"]
     assert [forecast.team(found).name for found in forecast.names.suggest("kans", 3)] == [
-        "Kansas", "Kansas City", "Kansas State",
+        "Kansas", "Kansas State", "Kansas City",
     ]  # fmt: skip
     assert forecast.team(forecast.names.suggest("blue dem")[0]).name == "DePaul"
     assert forecast.names.suggest("  ") == []
+
+
+def test_the_likeliest_teams_are_suggested_first(leagues):
+    forecast = leagues["mbb"]
+    assert {"Arizona", "Kentucky", "Villanova"} <= {forecast.team(id).name for id in forecast.names.suggest("Wildcats")}
+    assert forecast.team(forecast.names.suggest("Vols")[0]).name == "Tennessee"
+
+
+@pytest.mark.parametrize("league", ["mbb", "wbb", "nba"])
+def test_a_name_cut_off_at_any_letter_is_never_a_team_whose_name_starts_otherwise(leagues, league):
+    forecast, names = leagues[league], leagues[league].names
+    cuts = {team.name[:end] for team in forecast.teams for end in range(8, len(team.name))}
+    found = {cut: forecast.team(cut).name for cut in cuts if names.find(cut, typos=False) is None and names.find(cut)}
+    assert len(found) > len(forecast.teams)
+    assert {cut: name for cut, name in found.items() if not name.startswith(cut)} in ({}, OLE_MISS)
+
+
+def test_womens_teams_answer_to_the_mens_full_names(leagues):
+    women = {team.id for team in leagues["wbb"].teams}
+    for team in leagues["mbb"].teams:
+        assert team.id not in women or leagues["wbb"].names.resolve(f"{team.name} {team.mascot}") == team.id
+
+
+@pytest.mark.parametrize("league", ["mbb", "wbb"])
+def test_the_names_that_fans_typed_resolve(leagues, league, shared_data):
+    typed = pd.read_csv(shared_data.parent / "cases/names_refused.csv")
+    assert [leagues[league].team(name).name for name in typed["typed"]] == typed["team"].tolist()
 
 
 @given(st.text(max_size=300) | st.integers())

@@ -8,6 +8,13 @@ MAX_NAME_LENGTH = 200
 SILENT = re.compile("['’‘`´ʻ\u0300-\u036f]")  # apostrophes and accents
 WORD = re.compile(r"[^\W_]+")
 ID = re.compile(r"\s*([0-9]{1,18})(?:\.0+)?\s*")  # pandas and spreadsheets write 150 as 150.0
+# What lists and brackets print around a name: "No. 1 Duke", "(12) Yale", "Duke (29-2, 17-1 ACC)", "Duke women's".
+BEFORE_NAME = re.compile(r"^(?:no\.?\s*|#\s*)?[(\[]?\d{1,3}(?:[ab]|[- ]seed(?:ed)?)?(?:[)\].:]\s*|\s+(?:- )?)", re.I)
+AFTER_NAME = re.compile(
+    r"(?:\s*[(\[](?:no\.?\s*|#)?\d[^()\[\]]*[)\]]|,?\s+\d{1,2}[-–]\d{1,2}|\s*\*|\s+\([mw]\)"
+    r"|\s+(?:(?:wo)?men(?:['’]?s)?|[mw]bb|basketball|hoops))$",
+    re.I,
+)
 
 FILLER = frozenset(["the", "of", "at", "and", "university"])
 SHORT_FORMS = {
@@ -38,8 +45,18 @@ def words_of(name: str) -> list[str]:
     return WORD.findall(SILENT.sub("", name).casefold())
 
 
+def bare_name(text: str) -> str:
+    """A team's name without the seed, rank, record or sport around it."""
+    name = BEFORE_NAME.sub("", text.strip())
+    while (shorter := AFTER_NAME.sub("", name)) != name:
+        name = shorter
+    return name
+
+
 def school_words(name: str) -> list[str]:
-    words = ["university" if word in ("u", "univ") else word for word in words_of(name)]
+    if (words := words_of(name)) == ["the", "u"]:  # Miami, which "U" and "University" are not
+        return ["theu"]
+    words = ["university" if word in ("u", "univ") else word for word in words]
     return words[1:] if words[:1] == ["the"] else words
 
 

@@ -8,12 +8,13 @@ from itertools import islice, product
 from typing import Protocol
 
 from tipoff.errors import UnknownNameError
-from tipoff.names.aliases import LOOKALIKES, SAME_TEAM, SHARED
+from tipoff.names.aliases import LOOKALIKES, NICKNAMES, SAME_TEAM, SHARED
 from tipoff.names.spelling import (
     FILLER,
     MAX_NAME_LENGTH,
     SHORT_FORMS,
     STANDARD,
+    bare_name,
     id_in,
     key_of,
     one_of,
@@ -23,10 +24,11 @@ from tipoff.names.spelling import (
 
 REMEMBERED_SPELLINGS = 20_000
 SUGGESTIONS = 5
-NAME, ALIAS, SHORT_NAME, ABBREVIATION, MASCOT = range(5)  # kinds of spelling, surest first
+NAME, ALIAS, SHORT_NAME, ABBREVIATION, MASCOT, NICKNAME = range(6)  # kinds of spelling, surest first
 LIKENESS_TO_SUGGEST = 62  # out of 100
 LETTERS_FOR_ONE_TYPO, LETTERS_FOR_TWO_TYPOS = 5, 9
 MOST_MISSPELLED_WORDS = 2
+LETTERS_FOR_A_CUT_WORD, LETTERS_FOR_A_LOST_WORD = 7, 14  # of a name that a narrow column has cut off
 RULE_WORDS = frozenset([*STANDARD, *SHORT_FORMS, *FILLER])
 SPELLED_OUT = ("university", "state", "saint", "northern", "southern", "eastern", "western")
 
@@ -58,9 +60,25 @@ def lookalikes() -> frozenset[str]:
     return frozenset(" ".join(school_words(name)) for name in re.split(r"[|\n]", LOOKALIKES.strip()))
 
 
+def nicknames(team: Named) -> list[str]:
+    """The mascot without "Lady", its last word ("Irish", "Tide"), and what fans call it or the team."""
+    mascot = team.mascot.removeprefix("Lady ")
+    listed = "|".join(NICKNAMES.get(name, "") for name in (mascot, team.name)).split("|")
+    return [mascot, *(word for word in mascot.split()[-1:] if word != "Red"), *listed]
+
+
+def initials(words: list[str]) -> list[str]:
+    """Oregon State is OS, OSU, UOS or U of OS: too little to name a school, unless its mascot follows."""
+    letters = "".join(word[0] for word in words if word not in FILLER)
+    return [letters, f"{letters}u", f"u{letters}", f"uof{letters}", f"university of {letters}"]
+
+
 class TeamNames:
+    """Suggestions that fit equally well come in the order of `teams`, so give the best known first."""
+
     def __init__(self, teams: Iterable[Named]) -> None:
         self._teams = {team.id: team for team in teams}
+        self._order = {team_id: position for position, team_id in enumerate(self._teams)}
         self._known: dict[str | int, int] = {team_id: team_id for team_id in self._teams}
 
     def resolve(self, name: str | int) -> int:
@@ -86,16 +104,17 @@ class TeamNames:
 
     def suggest(self, text: str, limit: int = SUGGESTIONS) -> list[int]:
         """Ids of the teams that someone typing `text` may mean, likeliest first."""
-        words = words_of(text[:MAX_NAME_LENGTH])
+        words = words_of(bare_name(text[:MAX_NAME_LENGTH]))
         if not words:
             return []
         typed = f" {' '.join(words)}"
         begun = sorted(
-            (not spelling.startswith(typed), rank, len(spelling), team_id)
+            (not spelling.startswith(typed), rank > ALIAS, self._order[team_id], team_id)
             for spelling, rank, team_id in self._searchable
             if typed in spelling
         )
-        found = [*sorted(self._fits(text), key=self.label), *(entry[-1] for entry in begun)]
+        fits, hinted = self._fits(text), self._hints.get(" ".join(words), ())
+        found = [*self._in_order(fits), *(entry[-1] for entry in begun), *self._in_order(hinted)]
         return list(dict.fromkeys(found or self._alike(typed)))[:limit]
 
     def label(self, team_id: int) -> str:
@@ -103,14 +122,47 @@ class TeamNames:
         team = self._teams[team_id]
         return team.name if self._fits(team.name, typos=False) == {team_id} else f"{team.name} {team.mascot}"
 
+    def _in_order(self, ids: Iterable[int]) -> list[int]:
+        return sorted(ids, key=self._order.__getitem__)
+
     def _fits(self, name: str | int, typos: bool = True) -> set[int]:
         if len(name := str(name)) > MAX_NAME_LENGTH:
             return set()
         if (team_id := id_in(name)) is not None:
             return {team_id} if team_id in self._teams else set()
-        words = school_words(name)
+        words = school_words(bare_name(name))
         if (fits := self._spelled(words)) is not None or not typos:
             return fits or set()
+        if fits := self._school_with_mascot(words):
+            return fits
+        typed = f" {' '.join(words)}"
+        rests = [(spelling[len(typed) :], id) for spelling, _, id in self._searchable if spelling.startswith(typed)]
+        mended, begun = self._mended(words), {team_id for _, team_id in rests}
+        if mended and (not begun or mended & begun):  # "Georgia Te" is no slip for "Georgia, The"
+            return mended
+        return begun if rests and self._is_cut_off(words, min(rest.count(" ") for rest, _ in rests)) else set()
+
+    def _school_with_mascot(self, words: list[str]) -> set[int]:
+        """A hint at the school and a mascot, where neither need be enough alone: "OSU Beavers", "Lady Vols"."""
+        if words[:1] == ["lady"]:
+            return self._mascots.get(" ".join(words[1:]), set())
+        words = [word for word in words if word != "lady"]
+        fits: set[int] = set()
+        for split in range(1, len(words)):
+            if mascots := self._mascots.get(" ".join(words[split:])):
+                school = words[:split]
+                fits |= mascots & (self._hints.get(" ".join(school), set()) | (self._spelled(school) or set()))
+        return fits
+
+    def _is_cut_off(self, words: list[str], words_lost: int) -> bool:
+        """Whether so much of a name is left that it cannot be another school's whole name, as Kansas could."""
+        length = len(" ".join(words))
+        if words_lost:
+            return words_lost == 1 and len(words) > 2 and length >= LETTERS_FOR_A_LOST_WORD
+        unfinished = len(words) > 1 or words[0] not in self._vocabulary
+        return unfinished and len(words[-1]) > 2 and length >= LETTERS_FOR_A_CUT_WORD
+
+    def _mended(self, words: list[str]) -> set[int]:
         mendings = {tuple(mended): fits for mended in self._mendings(words) if (fits := self._spelled(mended))}
         # A slip seldom falls on a first letter, and another school's name often does: Taylor, Baylor.
         if not any([word[0] for word in mended] == [word[0] for word in words] for mended in mendings):
@@ -140,6 +192,7 @@ class TeamNames:
             for rank, words in [*forms, *((ALIAS, alias) for alias in aliases)]:
                 spellings += [(rank, words, team_id), (rank, words + mascot, team_id)] if words else []
             spellings.append((MASCOT, mascot, team_id))
+            spellings += [(NICKNAME, school_words(nickname), team_id) for nickname in nicknames(team)]
         return sorted((entry for entry in spellings if entry[1]), key=lambda entry: entry[0])
 
     @cached_property
@@ -163,6 +216,26 @@ class TeamNames:
             if len(claims := {team for other in claimants for team in literal.get(other.lower(), ())}) > 1:
                 literal[name.lower()] = by_key[key_of(school_words(name))] = claims
         return literal, by_key
+
+    @cached_property
+    def _mascots(self) -> dict[str, set[int]]:
+        mascots = defaultdict(set)
+        for rank, words, team_id in self._spellings:
+            if rank in (MASCOT, NICKNAME):
+                mascots[" ".join(words)].add(team_id)
+        return mascots
+
+    @cached_property
+    def _hints(self) -> dict[str, set[int]]:
+        """Teams by their initials and by parts of their names, but for a part that is another team's whole name."""
+        names = {team.name.casefold() for team in self._teams.values()}
+        hints = defaultdict(set)
+        for team_id, team in self._teams.items():
+            words = school_words(team.name.partition(" (")[0])
+            parts = {*words, *(" ".join(words[:end]) for end in range(len(words)))} - names
+            for hint in [" ".join(words), *parts, *initials(words)]:
+                hints[hint].add(team_id)
+        return hints
 
     @cached_property
     def _vocabulary(self) -> frozenset[str]:
@@ -216,7 +289,7 @@ class TeamNames:
         if not text:
             return UnknownNameError("A team's name is empty. Give a name or an id.")
         fits = self._fits(text)
-        ids = sorted(fits, key=self.label) if fits else self.suggest(text)
+        ids = self._in_order(fits) if fits else self.suggest(text)
         names = [self.label(team_id) for team_id in ids]
         problem = f"{text!r} fits {len(fits)} teams." if fits else f"No team is called {text[:60]!r}."
         return UnknownNameError(f"{problem} Did you mean {one_of(names)}?" if names else problem, names)
