@@ -22,14 +22,14 @@ SECTIONS = {
         "standings": ("standings", "Rank a pool's real brackets and say whom to root for."),
         "kaggle": ("kaggle", "Write a Kaggle March Mania submission."),
     },
-    "Make the forecasts (needs the train extra)": {
+    "Make the forecasts": {
         "update": ("update", "Scrape and publish: the one daily command."),
         "scrape": ("scrape", "Collect schedules and box scores."),
         "import": ("imports", "Add your own files: fields, lines, saved box scores."),
         "export": ("export", "Write stored games or player lines as CSV."),
-        "publish": ("publish", "Train the model and predict every pair of teams."),
+        "publish": ("publish", "Fit the model and predict every pair of teams."),
         "backtest": ("backtest", "Measure the model on past seasons."),
-        "tune": ("tune", "Search for better model settings."),
+        "tune": ("tune", "Search for better model settings (needs the train extra)."),
     },
     "Other models (need the train extra)": {
         "lines": ("lines", "Forecast the bookmakers' NBA lines."),
@@ -38,10 +38,7 @@ SECTIONS = {
     },
 }
 COMMANDS = {name: entry for section in SECTIONS.values() for name, entry in section.items()}
-TRAINING_PACKAGES = {
-    "dateutil", "filelock", "keras", "lxml", "optuna", "pandas", "pandera", "pyarrow", "requests", "rich", "scipy",
-    "sklearn", "sqlalchemy", "tenacity", "tensorflow", "threadpoolctl", "urllib3",
-}  # fmt: skip
+TRAINING_PACKAGES = {"keras", "optuna", "sklearn", "sqlalchemy", "tensorflow"}
 
 
 class TipoffGroup(click.Group):
