@@ -102,8 +102,8 @@ class TeamNames:
             self._known[name] = team_id
         return team_id
 
-    def suggest(self, text: str, limit: int = SUGGESTIONS) -> list[int]:
-        """Ids of the teams that someone typing `text` may mean, likeliest first."""
+    def suggest(self, text: str, limit: int = SUGGESTIONS, alike: bool = True) -> list[int]:
+        """Ids of the teams that someone typing `text` may mean, likeliest first; else any that look `alike`."""
         words = words_of(bare_name(text[:MAX_NAME_LENGTH]))
         if not words:
             return []
@@ -115,7 +115,7 @@ class TeamNames:
         )
         fits, hinted = self._fits(text), self._hints.get(" ".join(words), ())
         found = [*self._in_order(fits), *(entry[-1] for entry in begun), *self._in_order(hinted)]
-        return list(dict.fromkeys(found or self._alike(typed)))[:limit]
+        return list(dict.fromkeys(found or (self._alike(typed) if alike else ())))[:limit]
 
     def label(self, team_id: int) -> str:
         """A name that resolves to this team: its own, with the mascot where that alone would not do."""
