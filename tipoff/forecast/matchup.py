@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from tipoff import odds
-from tipoff.forecast.format import Team
+from tipoff.forecast.format import Dictionary, Team
 from tipoff.forecast.markets import Bet, Offer, fair_moneyline, priced, spread_chances, total_chances
 from tipoff.forecast.players import Player
 
@@ -69,7 +69,7 @@ class Matchup:
     a: Team
     b: Team
     site: Site
-    as_of: datetime.date
+    dictionary: Dictionary
     margin: float
     total: float
     margin_sd: float
@@ -78,6 +78,12 @@ class Matchup:
     absences: float = 0.0
     schedule: float = 0.0
     without: tuple[Player, ...] = ()
+    playing: tuple[Player, ...] = ()
+    postseason: float = 0.0  # the part of `schedule` that is owed to the occasion
+
+    @property
+    def as_of(self) -> datetime.date:
+        return self.dictionary if isinstance(self.dictionary, datetime.date) else self.dictionary.as_of
 
     @property
     def p_a(self) -> float:
