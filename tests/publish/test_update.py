@@ -71,3 +71,13 @@ def test_a_source_that_has_stalled_is_noticed_and_a_finished_season_is_not(scrap
     scrape({SCHEDULE: files[SCHEDULE]})
     assert stall_warning(store, datetime.date(2026, 11, 1)) is None
     assert "stalled" in stall_warning(store, datetime.date(2026, 11, 20))
+
+
+def test_a_day_that_has_not_come_is_refused_and_results_dated_after_today_are_not_used(run, mirror, home, monkeypatch):
+    monkeypatch.setenv("TIPOFF_TODAY", str(DAY))
+    write_releases(mirror, seasons=[2026], teams=16)
+    assert "is after today" in run("update", "--mirror", mirror, "--as-of", DAY + ONE_DAY, code=1).output
+    assert not home.exists()
+    run("update", "--league", "mbb", "--mirror", mirror)
+    assert read_dictionary(published_path(home, "mbb")).as_of == DAY
+    assert "is after today" in run("publish", "--as-of", DAY + ONE_DAY, code=1).output

@@ -89,7 +89,7 @@ def test_column_types_may_vary_and_team_turnovers_count(scrape, files, store):
 
 
 @pytest.mark.parametrize("damage", ["cut", "page", "column", "words"])
-def test_a_damaged_file_is_refused_by_name_and_no_season_changes(damage, scrape, files, run, mirror, snapshot):
+def test_a_damaged_file_is_set_aside_by_name_and_the_rest_go_in(damage, scrape, files, run, mirror, snapshot, store):
     scrape(files)
     before = snapshot()
     write_season(mirror, "mbb", 2025, made_up_season(season=2025, teams=16))
@@ -100,7 +100,8 @@ def test_a_damaged_file_is_refused_by_name_and_no_season_changes(damage, scrape,
         lines = files[PLAYER_BOX]
         (lines.drop(columns="points") if damage == "column" else lines.assign(points="many")).to_parquet(path)
     assert "player_box_2026.parquet" in run("scrape", "--mirror", mirror, code=1).output
-    assert snapshot() == before
+    assert snapshot().items() > before.items()
+    assert store.seasons(PLAYER_BOXES) == [2025, 2026]
 
 
 def test_what_the_source_lacks_is_named(run, mirror):

@@ -1,8 +1,9 @@
 """`tipoff scrape`, and the options and output that `update` and `import` share with it."""
 
 import re
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import date, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tipoff.cli.options import Seasons, league_option
+from tipoff.errors import TipoffError, printable
 
 if TYPE_CHECKING:
     from tipoff.data.report import Report
@@ -37,6 +39,14 @@ class Days(click.ParamType):
         return sorted(days)
 
 
+mirror_option = click.option(
+    "--mirror",
+    metavar="URL_OR_FOLDER",
+    envvar="TIPOFF_MIRROR",
+    help="Use this in place of the source's base URL. Default: TIPOFF_MIRROR.",
+)
+
+
 def scrape_options(command: Callable[..., None]) -> Callable[..., None]:
     """The fields of `scraper.sources.Scrape`."""
     options = [
@@ -48,7 +58,7 @@ def scrape_options(command: Callable[..., None]) -> Callable[..., None]:
             show_default=True,
             help="sportsdataverse's files, or ESPN's API for same-day results and lines. Read ESPN's terms first.",
         ),
-        click.option("--mirror", metavar="URL_OR_FOLDER", help="Use this in place of the source's base URL."),
+        mirror_option,
         click.option(
             "--dates",
             type=Days(),
@@ -71,21 +81,27 @@ def scrape_options(command: Callable[..., None]) -> Callable[..., None]:
 @contextmanager
 def reporting(league: str) -> Iterator["Report"]:
     """Show progress on a terminal while the work runs, and its report when it ends."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     from tipoff.data.report import Report
 
-    console = Console(stderr=True)
-    bar = Progress(console=console, transient=True, disable=not console.is_terminal)
-    task = bar.add_task(league, total=None)
-    report = Report(lambda step, done, total: bar.update(task, description=step, completed=done, total=total))
-    with bar:
+    report = Report()
+    with ExitStack() as stack:
+        if sys.stderr.isatty():
+            from rich.console import Console
+            from rich.progress import Progress, TextColumn
+
+            columns = TextColumn("{task.description}", markup=False), *Progress.get_default_columns()[1:]
+            bar = stack.enter_context(Progress(*columns, console=Console(stderr=True), transient=True))
+            task = bar.add_task(league, total=None)
+            report.progress = lambda step, done, total: bar.update(
+                task, description=printable(step), completed=done, total=total
+            )
         yield report
     for sentence in report.sentences():
-        click.echo(f"{league}: {sentence}")
+        click.echo(printable(f"{league}: {sentence}"))
     for warning in report.warnings:
-        click.echo(f"{league}: Warning: {warning}", err=True)
+        click.echo(printable(f"{league}: Warning: {warning}"), err=True)
+    if report.errors:
+        raise TipoffError(" ".join(report.errors))
 
 
 @click.command("scrape")
@@ -95,8 +111,8 @@ def reporting(league: str) -> Iterator["Report"]:
 def scrape_command(home: Path, league: str, **options: Any) -> None:
     """Collect schedules and box scores into the store.
 
-    Unchanged files and finished games are not downloaded again. A damaged release file is refused by name, and the
-    store stays as it was.
+    Unchanged files and finished games are not downloaded again. A damaged release file is set aside by name, and
+    what is stored stays.
     """
     from tipoff.data.store import Store
     from tipoff.scraper.sources import Scrape

@@ -1,5 +1,6 @@
 """`tipoff update`."""
 
+import traceback
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ import click
 
 from tipoff.cli.options import LEAGUE, as_of_option
 from tipoff.cli.scrape import reporting, scrape_options
-from tipoff.errors import TipoffError
+from tipoff.errors import TipoffError, printable
 from tipoff.leagues import COLLEGE_LEAGUES
 
 
@@ -31,9 +32,11 @@ def update_command(home: Path, leagues: tuple[str, ...], as_of: date | None, ref
     A league that fails keeps its last forecast and does not stop the others. The exit status is then 1.
     """
     from tipoff.data.store import Store
+    from tipoff.publish.dictionary import refuse_future
     from tipoff.publish.update import update
     from tipoff.scraper.sources import Scrape
 
+    refuse_future(as_of)
     failed = []
     for league in dict.fromkeys(leagues or COLLEGE_LEAGUES):
         try:
@@ -43,8 +46,9 @@ def update_command(home: Path, leagues: tuple[str, ...], as_of: date | None, ref
                     f"Published the {published.season} forecast as of {published.as_of}: "
                     f"{len(published.teams)} teams, {len(published.games):,} games to come."
                 )
-        except (TipoffError, OSError) as error:
-            click.echo(f"{league}: Error: {error}", err=True)
+        except Exception as error:  # whatever is wrong with one league, the next may be fine
+            cause = error if isinstance(error, TipoffError | OSError) else traceback.format_exc()
+            click.echo(printable(f"{league}: Error: {cause}"), err=True)
             failed.append(league)
     if failed:
         raise TipoffError(f"The update failed for {' and '.join(failed)}.")

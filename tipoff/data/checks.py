@@ -4,6 +4,7 @@ import zlib
 from collections import Counter
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from tipoff.data.tables import BOX_COUNTS, PLAYER_BOXES, TEAM_BOXES
@@ -16,26 +17,28 @@ FORFEIT_SCORE = 2
 SCORER_SLIP_POINTS = 10  # one box in 3,000 misses its score, nearly always by a basket
 LONGEST_OVERTIME_MINUTES = 35  # six periods is the record, and minutes are rounded
 CALLED_OFF: dict[str, Any] = {"played": False, "status": "off", "home_score": None, "away_score": None, "overtimes": 0}
+SCORE_COLUMNS = ["season", "home_id", "away_id", "home_score", "away_score"]
 SHOTS = ("field_goals", "threes", "free_throws")
 
 
-def keep_sound(rows: pd.DataFrame, faults: dict[str, pd.Series], aside: SetAside) -> pd.DataFrame:
+def keep_sound(rows: pd.DataFrame, faults: dict[str, Any], aside: SetAside) -> pd.DataFrame:
     """Count each row under its first fault, and return those that have none."""
-    sound = pd.Series(True, rows.index)
+    sound = np.ones(len(rows), bool)
     for reason, faulty in faults.items():
-        if count := int((faulty & sound).sum()):
+        if count := int((newly := np.asarray(faulty, bool) & sound).sum()):
             aside[reason] += count
-            sound &= ~faulty
-    return rows[sound]
+            sound &= ~newly
+    return rows if sound.all() else rows[sound]
 
 
-def is_id(values: pd.Series, largest: int = LARGEST_ID) -> pd.Series:
-    return values.between(1, largest) & values.mod(1).eq(0)
+def is_id(values: pd.Series, largest: int = LARGEST_ID) -> np.ndarray:
+    numbers = values.to_numpy(float)
+    return (numbers >= 1) & (numbers <= largest) & (numbers == np.floor(numbers))
 
 
 def sound_games(games: pd.DataFrame, aside: SetAside) -> pd.DataFrame:
-    scores = games[["home_score", "away_score"]]
-    possible = scores.isin(range(LARGEST_COUNT)).all(axis=1) & scores["home_score"].ne(scores["away_score"])
+    scores = games[["home_score", "away_score"]].to_numpy(float)
+    possible = np.isin(scores, np.arange(LARGEST_COUNT)).all(axis=1) & (scores[:, 0] != scores[:, 1])
     named = is_id(games["game_id"]) & is_id(games["home_id"]) & is_id(games["away_id"])
     faults = {
         "games without an id or two teams": ~named | games["home_id"].eq(games["away_id"]),
@@ -43,8 +46,9 @@ def sound_games(games: pd.DataFrame, aside: SetAside) -> pd.DataFrame:
         "games with an impossible score": games["played"] & ~possible,
     }
     games = keep_sound(games, faults, aside)
-    forfeit = games["played"] & games[["home_score", "away_score"]].max(axis=1).le(FORFEIT_SCORE)
-    games.loc[forfeit, list(CALLED_OFF)] = list(CALLED_OFF.values())
+    forfeit = games["played"] & games["home_score"].le(FORFEIT_SCORE) & games["away_score"].le(FORFEIT_SCORE)
+    if forfeit.any():
+        games.loc[forfeit, list(CALLED_OFF)] = list(CALLED_OFF.values())
     # Of two listings of one game, keep the one that got furthest.
     games = games.sort_values("status", key=lambda status: status.map({"final": 0, "scheduled": 1}), kind="stable")
     twice = games["game_id"].duplicated() | meetings(games).duplicated()
@@ -53,27 +57,25 @@ def sound_games(games: pd.DataFrame, aside: SetAside) -> pd.DataFrame:
 
 def meetings(games: pd.DataFrame) -> pd.DataFrame:
     """What identifies each game whatever its source: the day and the two teams."""
-    sides = games[["home_id", "away_id"]]
-    return pd.DataFrame({"date": games["date"], "low": sides.min(axis=1), "high": sides.max(axis=1)})
+    sides = games["home_id"].to_numpy(), games["away_id"].to_numpy()
+    return pd.DataFrame({"date": games["date"], "low": np.minimum(*sides), "high": np.maximum(*sides)})
 
 
-def impossible_counts(rows: pd.DataFrame, columns: list[str]) -> pd.Series:
-    counts = rows[columns]
-    faulty = (counts.lt(0) | counts.gt(LARGEST_COUNT)).any(axis=1) | rows["threes_made"].gt(rows["field_goals_made"])
-    for shot in SHOTS:
-        faulty |= rows[f"{shot}_made"].gt(rows[f"{shot}_attempted"])
-    return faulty
+def impossible_counts(rows: pd.DataFrame, columns: list[str]) -> np.ndarray:
+    counts = {column: rows[column].to_numpy() for column in columns}
+    faults = [(count < 0) | (count > LARGEST_COUNT) for count in counts.values()]
+    faults += [counts[f"{shot}_made"] > counts[f"{shot}_attempted"] for shot in SHOTS]
+    return np.any([*faults, counts["threes_made"] > counts["field_goals_made"]], axis=0)
 
 
 def with_scores(rows: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:
     """The rows of played games, each with its team's score. That is missing if the team was not in the game."""
-    played = games[games["played"]].set_index("game_id")
-    rows = rows[rows["game_id"].isin(played.index)]
-    game = played[["season", "home_id", "away_id", "home_score", "away_score"]].loc[rows["game_id"]].astype(float)
-    game.index = rows.index
-    away_score = game["away_score"].where(game["away_id"].eq(rows["team_id"]))
-    score = game["home_score"].where(game["home_id"].eq(rows["team_id"]), away_score)
-    return rows.assign(season=game["season"], score=score)
+    places = pd.Index(games["game_id"].to_numpy(float)).get_indexer(pd.Index(rows["game_id"].to_numpy(float)))
+    played = np.append(games["played"].to_numpy(), False)[places]  # the last is for games that are not listed
+    rows, places = (rows, places) if played.all() else (rows[played], places[played])
+    game = {column: games[column].to_numpy(float, na_value=np.nan)[places] for column in SCORE_COLUMNS}
+    sides = [game[f"{side}_id"] == rows["team_id"].to_numpy() for side in ("home", "away")]
+    return rows.assign(season=game["season"], score=np.select(sides, [game["home_score"], game["away_score"]], np.nan))
 
 
 def points_of(boxes: pd.DataFrame) -> pd.Series:
@@ -84,8 +86,9 @@ def points_of(boxes: pd.DataFrame) -> pd.Series:
 
 def adds_up(boxes: pd.DataFrame, games: pd.DataFrame) -> pd.Series:
     """By game and team, whether the rows' points come to the team's score."""
-    rows = with_scores(boxes, games)
-    sides = rows.assign(points=points_of(rows)).groupby(["game_id", "team_id"])
+    sides = with_scores(boxes[["game_id", "team_id"]].assign(points=points_of(boxes)), games).groupby(
+        ["game_id", "team_id"]
+    )
     return sides["points"].sum().eq(sides["score"].first())
 
 
@@ -120,7 +123,8 @@ def sound_team_boxes(rows: pd.DataFrame, games: pd.DataFrame, aside: SetAside) -
 
 
 def sound_player_boxes(rows: pd.DataFrame, games: pd.DataFrame, league: League, aside: SetAside) -> pd.DataFrame:
-    rows = with_scores(rows[rows["points"].notna() | rows["minutes"].gt(0)], games)
+    took_part = rows["points"].notna() | rows["minutes"].gt(0)
+    rows = with_scores(rows if took_part.all() else rows[took_part], games)
     rows["name"] = rows["name"].fillna("").str.strip()
     rows["player_id"] = player_ids(rows)
     faults = {
@@ -132,8 +136,9 @@ def sound_player_boxes(rows: pd.DataFrame, games: pd.DataFrame, league: League, 
     rows = keep_sound(rows, faults, aside)
     # A player listed for both teams belongs to the one they usually play for.
     appearances = rows.groupby(["player_id", "team_id"])["game_id"].transform("size")
-    likeliest_first = rows.loc[appearances.sort_values(ascending=False, kind="stable").index, ["game_id", "player_id"]]
-    twice = likeliest_first.duplicated().reindex(rows.index)
+    repeated = rows.duplicated(PLAYER_BOXES.key, keep=False)
+    likeliest_first = rows.loc[appearances[repeated].sort_values(ascending=False, kind="stable").index]
+    twice = likeliest_first.duplicated(PLAYER_BOXES.key).reindex(rows.index, fill_value=False)
     return PLAYER_BOXES.typed(keep_sound(rows, {"player boxes listed twice": twice}, aside))
 
 

@@ -5,6 +5,7 @@ and recorded forecasts always find it.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
@@ -14,7 +15,13 @@ from tipoff.data.tables import GAMES, ORIGINS
 
 RELEASES, ESPN, PAGE = "releases", "espn", "page"
 TRUST = {RELEASES: 3, ESPN: 2, PAGE: 1}  # between two accounts of a finished game
-NO_ORIGIN = {"source": RELEASES, "espn_box": "", "espn_line": False}
+NO_ORIGIN: dict[str, Any] = {
+    "source": RELEASES,
+    "releases_id": None,
+    "espn_id": None,
+    "espn_box": "",
+    "espn_line": False,
+}
 # Ways to recognize a game between the same two teams, the surest first: what must agree, and by how many days it moved.
 CLUES = [
     (["date"], 0),
@@ -34,16 +41,23 @@ class MergedGames:
 
 
 def with_origins(games: pd.DataFrame, origins: pd.DataFrame) -> pd.DataFrame:
-    rows = games.merge(origins.drop(columns="season"), on="game_id", how="left").fillna(NO_ORIGIN)
-    return rows.astype({"espn_line": bool}).set_index("game_id", drop=False).rename_axis(None)
+    """The games with the columns of ORIGINS, indexed by id."""
+    rows, known = games.set_axis(games["game_id"].to_numpy()), origins.set_axis(origins["game_id"].to_numpy())
+    return rows.assign(**{name: known[name].reindex(rows.index, fill_value=none) for name, none in NO_ORIGIN.items()})
 
 
-def merge_games(stored: pd.DataFrame, offered: pd.DataFrame, source: str) -> MergedGames:
+def merge_games(stored: pd.DataFrame, origins: pd.DataFrame, offered: pd.DataFrame, source: str) -> MergedGames:
     """`stored` comes from `with_origins`."""
     id_column = f"{source}_id"
     source_ids = stored.get(id_column, pd.Series(pd.NA, stored.index, dtype="Int64"))
-    ids = stored_ids(offered, stored, source_ids)
+    # After a damaged games file is deleted, the origins still know the ids that the ledger, boxes and lines go by.
+    lost = origins[~origins["game_id"].isin(stored.index)]
+    ids = stored_ids(offered, pd.concat([stored, lost]) if len(lost) else stored, id_column)
     now = with_origins(offered.assign(game_id=ids.to_numpy()), ORIGINS.empty()).assign(source=source)
+    if id_column in now:
+        now[id_column] = pd.array(ids.index, "Int64")
+    if stored.empty:
+        return MergedGames(now.sort_values(["date", "game_id"]), ids, stored.index, stored.index)
     common = now.index.intersection(stored.index)
     was, offer = stored.loc[common], now.loc[common]
     other_ids = stored[["releases_id", "espn_id"]].drop(columns=id_column, errors="ignore")
@@ -61,7 +75,7 @@ def merge_games(stored: pd.DataFrame, offered: pd.DataFrame, source: str) -> Mer
     replaced = source_ids[rest.index].isin(ids.index).astype(bool)
     unlisted = sole[rest.index] & ~rest["played"] & (source == RELEASES)
     withdrawn = unlisted | (replaced & (sole[rest.index] | ~rest["played"]))
-    called_off = rest[withdrawn].assign(**CALLED_OFF).astype(rest.dtypes)
+    called_off = rest[withdrawn].assign(**CALLED_OFF).astype(rest.dtypes) if withdrawn.any() else None
 
     games = pd.concat([rest[~withdrawn], called_off, winner, now.drop(index=common)])
     if id_column in games:
@@ -79,8 +93,10 @@ def offer_wins(was: pd.DataFrame, offer: pd.DataFrame, source: str, sole: pd.Ser
 
 
 def fill_gaps(winner: pd.DataFrame, loser: pd.DataFrame, shared: pd.Series, turned: pd.Series) -> pd.DataFrame:
-    for column in ("headline", "city", "state"):
+    for column in ("headline", "city", "state", "broadcast"):
         winner[column] = winner[column].mask(shared & winner[column].eq(""), loser[column])
+    for column in ("tip_time", "conference_game"):
+        winner[column] = winner[column].fillna(loser[column].where(shared & loser["date"].eq(winner["date"])))
     for column in ("postseason", "tournament", "event"):
         winner[column] |= shared & loser[column]
     for seed, opposite in [("home_seed", "away_seed"), ("away_seed", "home_seed")]:
@@ -98,11 +114,17 @@ def clues_of(games: pd.DataFrame, source_ids: pd.Series) -> pd.DataFrame:
     )
 
 
-def stored_ids(offered: pd.DataFrame, stored: pd.DataFrame, source_ids: pd.Series) -> pd.Series:
+def stored_ids(offered: pd.DataFrame, stored: pd.DataFrame, id_column: str) -> pd.Series:
     """For each offered id, that of the same stored game. A new game keeps its own, unless another game has it."""
+    own = offered["game_id"].tolist()
+    if stored.empty:
+        return pd.Series(own, own, dtype="int64")
     new = clues_of(offered, offered["game_id"]).assign(offered_id=offered["game_id"])
-    old = clues_of(stored, source_ids).assign(stored_id=stored["game_id"])
-    found: dict[int, int] = {}
+    stored = stored.reset_index(drop=True)
+    old = clues_of(stored, stored.reindex(columns=[id_column])[id_column]).assign(stored_id=stored["game_id"])
+    teamless = old[old["low"].eq(0)].dropna(subset="source_id")  # origins from before they held the teams
+    found: dict[int, int] = dict(zip(teamless["source_id"], teamless["stored_id"], strict=True))
+    new = new[~new["offered_id"].isin(found)]
     for clue, days in CLUES:
         if new.empty or old.empty:
             break
@@ -111,9 +133,8 @@ def stored_ids(offered: pd.DataFrame, stored: pd.DataFrame, source_ids: pd.Serie
         pairs = moved.merge(old.dropna(subset=keys), on=keys).drop_duplicates("offered_id").drop_duplicates("stored_id")
         found.update(zip(pairs["offered_id"], pairs["stored_id"], strict=True))
         new, old = new[~new["offered_id"].isin(found)], old[~old["stored_id"].isin(pairs["stored_id"])]
-    for game in new[new["game_id"].isin(stored.index)].to_dict("records"):
+    for game in new[new["game_id"].isin(stored["game_id"])].to_dict("records"):
         found[game["game_id"]] = made_up_id(game["game_id"], game["date"], game["low"], game["high"])
-    own = offered["game_id"].tolist()
     return pd.Series([found.get(game_id, game_id) for game_id in own], own, dtype="int64")
 
 

@@ -5,14 +5,17 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from tipoff.data.checks import adds_up
-from tipoff.data.games import RELEASES, MergedGames, merge_games, with_origins
+from tipoff.data import surprises
+from tipoff.data.checks import adds_up, with_scores
+from tipoff.data.games import RELEASES, MergedGames, clues_of, merge_games, with_origins
 from tipoff.data.players import link_players
 from tipoff.data.plays import PLAYS
 from tipoff.data.seasons import has_settled
 from tipoff.data.store import Store
-from tipoff.data.tables import GAMES, LINES, ORIGINS, PLAYER_BOXES, TEAM_BOXES, TEAMS, Table
+from tipoff.data.tables import GAMES, LINES, ORIGINS, PLAYER_BOXES, TEAM_BOXES, TEAMS, UNDECIDED, Table
+from tipoff.leagues import find_league
 
+BY_GAME = (TEAM_BOXES, PLAYER_BOXES, LINES)
 SIDE = ["game_id", "team_id"]
 
 
@@ -26,19 +29,22 @@ class Batch:
     box_verdicts: dict[int, str] = field(default_factory=dict)  # for ORIGINS' espn_box
 
 
-def merge(store: Store, batch: Batch) -> Counter[str]:
-    """Returns how many games, results, boxes and lines are new."""
+def merge(store: Store, batch: Batch, warnings: list[str] | None = None) -> Counter[str]:
+    """Returns how many games, results, boxes and lines are new, and adds what is surprising to `warnings`."""
     season = batch.season
     with store.transaction():
-        before = with_origins(store.read(GAMES, [season]), store.read(ORIGINS, [season]))
-        merged = merge_games(before, batch.tables[GAMES], batch.source)
+        old = {table: store.read(table, [season]) for table in (GAMES, ORIGINS, TEAMS, UNDECIDED, *BY_GAME)}
+        before = with_origins(old[GAMES], old[ORIGINS])
+        merged = merge_games(before, old[ORIGINS], batch.tables[GAMES], batch.source)
         games = merged.games
         verdicts = {merged.ids[game_id]: verdict for game_id, verdict in batch.box_verdicts.items()}
         games.loc[list(verdicts), "espn_box"] = list(verdicts.values())
 
-        old = {table: store.read(table, [season]) for table in (TEAMS, TEAM_BOXES, PLAYER_BOXES, LINES)}
-        offered = {table: under_stored_ids(batch, table, merged) for table in (TEAM_BOXES, PLAYER_BOXES, LINES)}
+        offered = {table: under_stored_ids(batch, table, merged) for table in BY_GAME}
         new = {
+            GAMES: games,
+            ORIGINS: games,
+            UNDECIDED: merge_undecided(old[UNDECIDED], batch, games),
             TEAMS: merge_teams(store, old[TEAMS], batch, games),
             TEAM_BOXES: pd.concat(choose_boxes(old[TEAM_BOXES], offered[TEAM_BOXES], games, batch.source)),
             PLAYER_BOXES: merge_players(store, old[PLAYER_BOXES], offered[PLAYER_BOXES], games, batch),
@@ -47,14 +53,18 @@ def merge(store: Store, batch: Batch) -> Counter[str]:
         if PLAYS in batch.tables or len(merged.turned_stored):
             old[PLAYS] = store.read(PLAYS, [season])
             new[PLAYS] = merge_plays(old[PLAYS], under_stored_ids(batch, PLAYS, merged), merged, batch.source)
-        for table in (GAMES, ORIGINS):
-            old[table], new[table] = store.read(table, [season]), games
         write_changes(store, season, old, new)
+    corrected = corrected_scores(before, games)
+    if warnings is not None:
+        warnings += surprises.changed_winners(before, games, new[TEAMS]) if corrected else []
+        if batch.source == RELEASES:
+            warnings += surprises.shrinkage(before, merged.ids, season)
+            warnings += surprises.new_gaps(find_league(store.league), season, old, new)
     return Counter(
         {
             "games": len(games) - len(before),
             "results": int(games["played"].sum() - before["played"].sum()),
-            "corrected scores": corrected_scores(before, games),
+            "corrected scores": corrected,
             "team boxes": len(new[TEAM_BOXES]) - len(old[TEAM_BOXES]),
             "player boxes": len(new[PLAYER_BOXES]) - len(old[PLAYER_BOXES]),
             "betting lines": len(new[LINES]) - len(old[LINES]),
@@ -63,21 +73,40 @@ def merge(store: Store, batch: Batch) -> Counter[str]:
 
 
 def corrected_scores(before: pd.DataFrame, games: pd.DataFrame) -> int:
-    was, now = (rows.loc[before.index, ["home_score", "away_score"]] for rows in (before, games))
-    return int((was.min(axis=1).ne(now.min(axis=1)) | was.max(axis=1).ne(now.max(axis=1))).sum())
+    if before.empty:
+        return 0
+    was, now = (clues_of(rows.loc[before.index], before["game_id"]) for rows in (before, games))
+    return int((was["low_score"].ne(now["low_score"]) | was["high_score"].ne(now["high_score"])).sum())
 
 
 def write_changes(store: Store, season: int, old: dict[Table, pd.DataFrame], new: dict[Table, pd.DataFrame]) -> None:
     for table, rows in new.items():
-        rows = table.typed(rows if table in (GAMES, ORIGINS) else rows.sort_values(table.key))
-        if (len(rows) or len(old[table])) and not rows.equals(old[table]):
-            store.write(season, [(table, rows)])
+        if len(rows) or len(old[table]):
+            rows = table.typed(rows if table in (GAMES, ORIGINS) else rows.sort_values(table.key))
+            if not rows.equals(old[table]):
+                store.write(season, [(table, rows)])
 
 
 def under_stored_ids(batch: Batch, table: Table, merged: MergedGames) -> pd.DataFrame:
-    rows = batch.tables[table] if table in batch.tables else table.empty()
-    rows = rows[rows["game_id"].isin(merged.ids.index)]
+    if table not in batch.tables:
+        return table.empty()
+    rows = batch.tables[table]
+    if not (listed := rows["game_id"].isin(merged.ids.index)).all():
+        rows = rows[listed]
     return rows.assign(game_id=rows["game_id"].map(merged.ids))
+
+
+def merge_undecided(old: pd.DataFrame, batch: Batch, games: pd.DataFrame) -> pd.DataFrame:
+    """A listing stays until its game has both teams, or its team has another game on that day or a later result."""
+    offered = batch.tables.get(UNDECIDED, old)
+    if offered.empty and old.empty:
+        return old
+    rows = pd.concat([offered, old]).drop_duplicates("game_id")
+    sides = games[games["status"].ne("off")].melt(["date", "played"], ["home_id", "away_id"], value_name="team_id")
+    taken = sides.merge(rows, on="team_id", suffixes=("", "_listed"))
+    taken = taken[taken["date"].eq(taken["date_listed"]) | (taken["played"] & taken["date"].gt(taken["date_listed"]))]
+    known = pd.concat([games["game_id"], games["releases_id"], games["espn_id"], taken["game_id"]])
+    return rows[~rows["game_id"].isin(known.dropna())]
 
 
 def merge_teams(store: Store, old: pd.DataFrame, batch: Batch, games: pd.DataFrame) -> pd.DataFrame:
@@ -85,7 +114,7 @@ def merge_teams(store: Store, old: pd.DataFrame, batch: Batch, games: pd.DataFra
     released = bool(games["releases_id"].notna().any())
     ranked = [old, batch.tables[TEAMS]] if released and batch.source != RELEASES else [batch.tables[TEAMS], old]
     teams = pd.concat(ranked).drop_duplicates("team_id")
-    last = store.read(TEAMS, [batch.season - 1]).query("member").assign(season=batch.season)
+    last = store.read(TEAMS, [batch.season - 1]).loc[lambda teams: teams["member"]].assign(season=batch.season)
     if has_settled(games, teams, last, released):
         return teams[teams["team_id"].isin(pd.concat([games["home_id"], games["away_id"]]))]
     return pd.concat([teams[teams["member"]], last, teams]).drop_duplicates("team_id")
@@ -95,6 +124,8 @@ def choose_boxes(
     old: pd.DataFrame, offered: pd.DataFrame, games: pd.DataFrame, source: str
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The stored rows to keep, and the offered ones to take. Rows that add up to the score beat others."""
+    if offered.empty or (old.empty and source == RELEASES):
+        return (with_scores(old, games)[old.columns] if len(old) else old), offered
     stored_right, offered_right = adds_up(old, games), adds_up(offered, games)
     already_right = stored_right.reindex(offered_right.index, fill_value=False)
     better = offered_right | ~already_right if source == RELEASES else offered_right & ~already_right
@@ -108,6 +139,8 @@ def merge_players(
 ) -> pd.DataFrame:
     kept, taken = choose_boxes(old, offered, games, batch.source)
     if batch.source == RELEASES:
+        if kept.empty:
+            return taken
         kept = link_players(kept, offered)
     elif len(taken):
         taken = link_players(taken, old, store.read(PLAYER_BOXES, [batch.season - 1]))
@@ -115,6 +148,8 @@ def merge_players(
 
 
 def swap_sides(rows: pd.DataFrame, game_ids: pd.Index, signed: str, pair: list[str]) -> pd.DataFrame:
+    if game_ids.empty:
+        return rows
     turned, (home, away) = rows["game_id"].isin(game_ids), pair
     opposites = {signed: 0 - rows[signed], home: rows[away], away: rows[home]}
     return rows.assign(**{column: rows[column].mask(turned, opposite) for column, opposite in opposites.items()})
@@ -139,6 +174,8 @@ def overlay(*layers: pd.DataFrame) -> pd.DataFrame:
 
 def merge_espn_lines(old: pd.DataFrame, offered: pd.DataFrame, merged: MergedGames, batch: Batch) -> pd.DataFrame:
     """ESPN's line moves until the game is over, and only fills the gaps in a line that the user imported."""
+    if offered.empty:
+        return old
     games, listed = merged.games, batch.tables[GAMES]
     offered = turn_lines(offered, merged.turned_offered)
     games.loc[offered.loc[~offered["game_id"].isin(old["game_id"]), "game_id"], "espn_line"] = True

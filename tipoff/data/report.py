@@ -13,6 +13,7 @@ class Report:
     aside: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)  # the rest of the work was done, but the command has failed
 
     def sentences(self) -> list[str]:
         added = [f"{count:,} {what if count > 1 else singular(what)}" for what, count in (+self.added).items()]
@@ -25,7 +26,7 @@ def singular(plural: str) -> str:
     return plural.removesuffix("es" if plural.endswith("xes") else "s")
 
 
-def spans(seasons: Iterable[int]) -> str:
+def spans(numbers: Iterable[int], write: Callable[[int], str] = str, dash: str = "-") -> str:
     """2008-2015, 2018"""
-    runs = [[season for _, season in run] for _, run in groupby(enumerate(sorted(seasons)), lambda at: at[1] - at[0])]
-    return ", ".join(str(run[0]) if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs)
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(sorted(numbers)), lambda at: at[1] - at[0])]
+    return ", ".join(dash.join(map(write, sorted({run[0], run[-1]}))) for run in runs)

@@ -6,6 +6,7 @@ into place, and whoever opens the store next finishes that move if it was cut sh
 
 import json
 import shutil
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,6 +24,9 @@ from tipoff.home import replacing
 
 FORMAT = 1
 LOCK_WAIT_SECONDS = 600
+SEASON_FILES = "[0-9][0-9][0-9][0-9].parquet"
+
+pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own keeps what it frees, which is a third of an update's memory
 
 
 class Store:
@@ -38,24 +42,35 @@ class Store:
             raise TipoffError(f"{self.folder} has format {found}, and this Tipoff reads {FORMAT}. Upgrade Tipoff.")
 
     def seasons(self, table: Table = GAMES) -> list[int]:
-        files = [file for root in self.roots() for file in (root / table.name).glob("[0-9]*.parquet")]
+        files = [file for root in self.roots() for file in (root / table.name).glob(SEASON_FILES)]
         return sorted({int(file.stem) for file in files})
 
-    def read(self, table: Table, seasons: Iterable[int] | None = None) -> pd.DataFrame:
+    def strays(self) -> list[Path]:
+        """Parquet files that are no season's, such as a file manager's `2026 (1).parquet`. They are never read."""
+        return sorted(set(self.folder.glob("*/[!.]*.parquet")) - set(self.folder.glob(f"*/{SEASON_FILES}")))
+
+    def version(self, tables: Iterable[Table], season: int) -> list[int | None]:
+        """Changes whenever one of the season's files does, at a small part of the cost of decoding them."""
+        files = [self.find(f"{table.name}/{season}.parquet") for table in tables]
+        return [zlib.crc32(file.read_bytes()) if file.exists() else None for file in files]
+
+    def read(
+        self, table: Table, seasons: Iterable[int] | None = None, columns: list[str] | None = None
+    ) -> pd.DataFrame:
         """The table's rows for the seasons, or for all; no rows, with the right columns, where none are stored."""
         stored = self.seasons(table)
         wanted = stored if seasons is None else sorted(set(seasons) & set(stored))
         if not wanted:
-            return table.empty()
-        parts = [read_parquet(self.find(f"{table.name}/{season}.parquet")) for season in wanted]
-        return pa.concat_tables(parts, promote_options="permissive").to_pandas()
+            return table.empty()[columns] if columns else table.empty()
+        parts = [read_parquet(self.find(f"{table.name}/{season}.parquet"), table, columns) for season in wanted]
+        return pa.concat_tables(parts, promote_options="permissive").to_pandas(use_threads=False)
 
     def write(self, season: int, tables: Iterable[tuple[Table, pd.DataFrame]]) -> None:
         """Replace one season of each table: all of them or, after a crash, none."""
         with self.transaction():
             for table, rows in tables:
                 with replacing(self.staged / table.name / f"{season}.parquet") as scratch:
-                    table.schema.validate(rows).to_parquet(scratch, index=False)
+                    table.checked(rows).to_parquet(scratch, index=False)
 
     def note(self, name: str) -> dict[str, Any]:
         """A small JSON record kept beside the tables, such as which files have been downloaded."""
@@ -123,9 +138,13 @@ class Store:
         return next((root / name for root in self.roots() if (root / name).exists()), self.folder / name)
 
 
-def read_parquet(file: Path) -> pa.Table:
+def read_parquet(file: Path, table: Table, columns: list[str] | None) -> pa.Table:
     try:
-        return pq.ParquetFile(file).read()
+        with pq.ParquetFile(file) as opened:
+            if set(table.defaults) & set(columns or table.columns) <= set(opened.schema_arrow.names):
+                return opened.read(columns, use_threads=False)
+            rows = table.typed(opened.read().to_pandas())  # written before the table gained a column
+            return pa.Table.from_pandas(rows[columns or list(rows)], preserve_index=False)
     except (pa.ArrowException, OSError) as error:
         raise TipoffError(
             f"{file} is damaged ({error}). Restore it from a backup, or delete it: scraping again brings back games "

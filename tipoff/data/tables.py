@@ -1,10 +1,11 @@
 """The canonical tables, one strict schema each."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import pandas as pd
-import pandera.pandas as pa
+
+from tipoff.errors import CONTROL_CHARACTERS
 
 # Team boxes and player boxes count the same things under the same names.
 BOX_COUNTS = [
@@ -22,32 +23,54 @@ BOX_COUNTS = [
     "turnovers",
     "fouls",
 ]
+MOMENT = "datetime64[ms, UTC]"
+MAY_BE_MISSING = ("float", "Int", "boolean", MOMENT)
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     name: str
     key: list[str]
-    schema: pa.DataFrameSchema
+    columns: dict[str, str]  # their types. Only those in MAY_BE_MISSING may lack a value
+    defaults: dict[str, object] = field(default_factory=dict)  # for the columns that older files lack
 
     def typed(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """The table's columns, in its order and types. Those that `rows` lacks are left missing."""
-        return rows.reindex(columns=self._no_rows.columns).astype(self._no_rows.dtypes).reset_index(drop=True)
+        """The table's columns, in its order and types. One that `rows` lacks is its default, else missing."""
+        rows, types = rows.reset_index(drop=True), self._no_rows.dtypes
+        if rows.dtypes.equals(types):
+            return rows
+        columns = {
+            name: rows[name].astype(kind) if name in rows else pd.Series(self.defaults.get(name), rows.index, kind)
+            for name, kind in types.items()
+        }
+        return pd.DataFrame(columns, copy=False)
+
+    def checked(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """`rows` fit to be stored, with no control character that could reach a terminal. Else a ValueError."""
+        if unfit := set(rows.columns) ^ set(self.columns):
+            raise ValueError(f"The {self.name} table does not fit the columns {sorted(unfit)}.")
+        rows = self.typed(rows)
+        needed = [column for column, kind in self.columns.items() if not kind.startswith(MAY_BE_MISSING)]
+        if rows[needed].isna().any(axis=None) or rows.duplicated(self.key).any():
+            raise ValueError(f"The {self.name} table has a missing value or a repeated {self.key}.")
+        for column in [column for column, kind in self.columns.items() if kind == "str"]:
+            if rows[column].drop_duplicates().str.contains(CONTROL_CHARACTERS).any():
+                rows[column] = rows[column].str.replace(f"{CONTROL_CHARACTERS}+", " ", regex=True).str.strip()
+        return rows
 
     def empty(self) -> pd.DataFrame:
-        return self._no_rows.copy()
+        return self._no_rows.copy(deep=False)
 
     @cached_property
     def _no_rows(self) -> pd.DataFrame:
-        return self.schema.validate(pd.DataFrame(columns=list(self.schema.columns)))
+        return pd.DataFrame({column: pd.Series(dtype=kind) for column, kind in self.columns.items()})
 
 
-def table(name: str, key: list[str], columns: dict[str, str]) -> Table:
-    """A table from its columns' types. Floats and capitalized integers may be missing; nothing else may."""
-    checked = {column: pa.Column(kind, nullable=kind.startswith(("float", "Int"))) for column, kind in columns.items()}
-    return Table(name, key, pa.DataFrameSchema(checked, unique=key, strict=True, coerce=True, name=name))
+def table(name: str, key: list[str], columns: dict[str, str], **defaults: object) -> Table:
+    return Table(name, key, columns, defaults)
 
 
+MEETING = ["date", "home_id", "away_id"]
 COUNTS = dict.fromkeys(BOX_COUNTS, "float32")
 
 GAMES = table(
@@ -73,6 +96,24 @@ GAMES = table(
         "headline": "str",
         "city": "str",
         "state": "str",
+        "tip_time": MOMENT,  # missing until it is set
+        "broadcast": "str",
+        "conference_game": "boolean",  # a conference tournament's too; missing where the source does not say
+    },
+    tip_time=None,
+    broadcast="",
+    conference_game=None,
+)
+# Listed games of which only one team is known yet, such as a top seed's first in the tournament.
+UNDECIDED = table(
+    "undecided",
+    ["game_id"],
+    {
+        **{column: GAMES.columns[column] for column in ("game_id", "season", "date")},
+        "team_id": "int64",
+        "seed": "Int8",
+        "at_home": "bool",  # listed as the home team
+        **{column: GAMES.columns[column] for column in ("neutral", "tournament", "headline", "city", "state")},
     },
 )
 TEAMS = table(
@@ -127,10 +168,14 @@ ORIGINS = table(
     {
         "game_id": "int64",
         "season": "int16",
-        "source": "str",  # whose account of the game is stored: releases, espn or page
+        "source": "str",  # whose account of the game is stored: a key of games.TRUST
         "releases_id": "Int64",
         "espn_id": "Int64",
         "espn_box": "str",  # empty until the finished game's summary is read, then "ok" or why it was set aside
         "espn_line": "bool",  # the stored line is ESPN's, so a later one from ESPN may replace it
+        **{column: GAMES.columns[column] for column in MEETING},  # to give each game its id back if GAMES is lost
     },
+    date=pd.Timestamp(0),
+    home_id=0,
+    away_id=0,
 )

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from msgspec.structs import replace
 
+from tipoff import clock
 from tipoff.data.store import Store
 from tipoff.data.tables import GAMES, TEAMS
 from tipoff.errors import TipoffError
@@ -26,9 +27,15 @@ from tipoff.publish.teams import team_profiles
 SUMMER = pd.Timedelta(days=30)  # after a season's last game, the next one's forecast takes over
 
 
+def refuse_future(as_of: datetime.date | None) -> None:
+    if as_of and as_of > clock.today():
+        raise TipoffError(f"--as-of {as_of} is after today, {clock.today()}. Leave it out to use every game so far.")
+
+
 def day_and_season(store: Store, as_of: datetime.date | None) -> tuple[datetime.date, int]:
-    games = store.read(GAMES)
-    played = games[games["played"]]
+    refuse_future(as_of)
+    games = store.read(GAMES, columns=["season", "date", "played"])
+    played = games[games["played"] & games["date"].le(pd.Timestamp(clock.today()))]
     if played.empty:
         raise TipoffError(f"The store has no played {store.league} games. Run: tipoff scrape --league {store.league}")
     day = pd.Timestamp(as_of) if as_of else played["date"].max()

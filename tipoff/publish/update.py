@@ -5,7 +5,6 @@ from datetime import date
 from tipoff.data.report import Report
 from tipoff.data.store import Store
 from tipoff.forecast.format import Dictionary
-from tipoff.nba.in_game.charts import refresh_charts
 from tipoff.publish.dictionary import publish
 from tipoff.scraper.sources import Scrape, stall_warning
 
@@ -19,5 +18,7 @@ def update(store: Store, scrape: Scrape, as_of: date | None, refit_days: int, re
         report.progress(f"{store.league} forecast", 0, 1)
         dictionary = publish(store, as_of, refit_days)
         if store.league == "nba":
+            from tipoff.nba.in_game.charts import refresh_charts
+
             refresh_charts(store, as_of)
     return dictionary

@@ -9,12 +9,12 @@ from tipoff.data.checks import SetAside, box_faults, sound_player_boxes, sound_t
 from tipoff.data.games import ESPN
 from tipoff.data.merge import Batch
 from tipoff.data.plays import PLAYS
-from tipoff.data.tables import GAMES, LINES, PLAYER_BOXES, TEAM_BOXES, TEAMS, Table
+from tipoff.data.tables import GAMES, LINES, PLAYER_BOXES, TEAM_BOXES, TEAMS, UNDECIDED, Table
 from tipoff.leagues import League
 from tipoff.scraper.espn import Event
 from tipoff.scraper.espn_box import Box
 from tipoff.scraper.releases import SCHEDULE_EXTRAS, SCHEDULE_NEEDS, TEXT
-from tipoff.scraper.schedule import games_and_teams
+from tipoff.scraper.schedule import games_and_teams, undecided_games
 
 SOUND = "ok"
 
@@ -29,13 +29,15 @@ def espn_batches(events: list[Event], league: League, aside: SetAside) -> list[B
 def espn_batch(events: list[Event], league: League, season: int, aside: SetAside) -> Batch:
     types = {name: "str" if kind == TEXT else "float64" for name, kind in (SCHEDULE_NEEDS | SCHEDULE_EXTRAS).items()}
     rows = pd.DataFrame([event.row for event in events]).astype(types | {"game_date": "datetime64[ns]"})
-    games, teams = games_and_teams(rows.groupby("game_id", as_index=False).first(), league, season, aside)
+    rows = rows.groupby("game_id", as_index=False).first()
+    games, teams = games_and_teams(rows, league, season, aside)
     played = set(games.loc[games["played"], "game_id"])
     summaries = {event.id: event for event in reversed(events) if event.box and event.id in played}
     boxes = {game_id: event.box for game_id, event in summaries.items() if event.box}
     tables, faults = checked_boxes(boxes, games, league, aside)
     lines = [{"game_id": event.id, "season": season, **event.line} for event in events if event.line]
     tables |= {GAMES: games, TEAMS: teams, LINES: LINES.typed(pd.DataFrame(lines)).drop_duplicates("game_id")}
+    tables[UNDECIDED] = undecided_games(rows, league, season)
     if plays := [event.plays for event in summaries.values() if event.plays is not None]:
         tables[PLAYS] = pd.concat(plays)
     return Batch(ESPN, season, tables, dict.fromkeys(boxes, SOUND) | faults)

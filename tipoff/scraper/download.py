@@ -38,20 +38,20 @@ class Download:
 class Downloader:
     """Files under one base URL or folder."""
 
-    def __init__(self, base: str, seconds_apart: float = 0) -> None:
+    def __init__(self, base: str, seconds_apart: float = 0, largest: int | None = None) -> None:
         self.base = base.rstrip("/")
         self.folder = None if base.lower().startswith(("http://", "https://")) else Path(base).expanduser()
         if self.folder and not self.folder.is_dir():
             raise TipoffError(f"The mirror {base} is neither a folder nor an http(s) URL.")
         self.seconds_apart = seconds_apart
+        self.largest = largest or LARGEST_REPLY_BYTES
         self.next_request = 0.0
         self.session = requests.Session()  # with the library's own User-Agent: ESPN refuses a made-up one
 
     def fetch(self, path: str, known: Stamp | None = None) -> Download | None:
         """The file, or None if the source lacks it. With an earlier download's stamp, it has a body only if changed."""
         if self.folder:
-            file = self.folder / path
-            return stamped(file.read_bytes(), {}, known or {}) if file.is_file() else None
+            return read_file(self.folder / path, known or {})
         url = f"{self.base}/{path}"
         for attempt in range(1, ATTEMPTS + 1):
             try:
@@ -70,12 +70,22 @@ class Downloader:
         conditions = {condition: validators[name] for name, condition in VALIDATORS.items() if name in validators}
         try:
             with self.session.get(url, headers=conditions, timeout=TIMEOUT_SECONDS, stream=True) as reply:
-                return read_reply(url, reply, known)
+                return read_reply(url, reply, known, self.largest)
         except NETWORK_FAULTS as error:
             raise PassingError(describe_fault(error)) from error
 
 
-def read_reply(url: str, reply: requests.Response, known: Stamp) -> Download | None:
+def read_file(file: Path, known: Stamp) -> Download | None:
+    if not file.is_file():
+        return None
+    status = file.stat()
+    version = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    return (
+        Download(None, known) if version == known.get("file") else stamped(file.read_bytes(), {"file": version}, known)
+    )
+
+
+def read_reply(url: str, reply: requests.Response, known: Stamp, largest: int) -> Download | None:
     status = reply.status_code
     answer = f"the server answered {status} {reply.reason}"
     if status == HTTPStatus.NOT_FOUND:
@@ -90,8 +100,8 @@ def read_reply(url: str, reply: requests.Response, known: Stamp) -> Download | N
     body = bytearray()
     for chunk in reply.iter_content(2**20):
         body += chunk
-        if len(body) > LARGEST_REPLY_BYTES:
-            raise TipoffError(f"{url} is larger than the limit of {LARGEST_REPLY_BYTES // 10**6} MB.")
+        if len(body) > largest:
+            raise TipoffError(f"{url} is larger than the limit of {largest // 10**6} MB.")
     validators = {name: reply.headers[name] for name in VALIDATORS if name in reply.headers}
     return stamped(bytes(body), {"url": url, **validators}, known)
 

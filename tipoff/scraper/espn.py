@@ -8,7 +8,6 @@ from datetime import date, datetime
 from typing import Any
 
 import pandas as pd
-from pandera.errors import SchemaErrors
 
 from tipoff import clock
 from tipoff.data.checks import LARGEST_ID
@@ -72,7 +71,7 @@ def parse_reply(name: str, body: bytes) -> Json:
 def known_format(name: str, kind: str) -> Iterator[None]:
     try:
         yield
-    except (LookupError, TypeError, ValueError, AttributeError, OverflowError, SchemaErrors) as error:
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else str(error)[:200]
         raise TipoffError(
             f"{name} is not an ESPN {kind} as Tipoff knows them ({cause}). Has the format changed?"
@@ -125,6 +124,11 @@ def schedule_row(event: Json, game: Json, venue: Json | None, headline: str | No
     sides = {side["homeAway"]: side for side in game["competitors"]}
     row = {
         "game_id": int(event["id"]),
+        "date": game["date"],
+        "time_valid": game.get("timeValid", event.get("timeValid")),
+        "broadcast": game.get("broadcast"),
+        "broadcast_name": next(filter(None, map(broadcaster, game.get("broadcasts") or [])), None),
+        "conference_competition": game.get("conferenceCompetition"),
         "season": int(event["season"]["year"]),
         "season_type": int(event["season"]["type"]),
         "game_date": datetime.fromisoformat(game["date"]).astimezone(clock.EASTERN).date(),
@@ -156,6 +160,11 @@ def schedule_row(event: Json, game: Json, venue: Json | None, headline: str | No
         }
         row |= {f"{name}_{column}": value for column, value in about.items()}
     return row
+
+
+def broadcaster(broadcast: Json) -> str | None:
+    """A scoreboard lists names, and a summary has one."""
+    return "/".join(broadcast.get("names") or []) or (broadcast.get("media") or {}).get("shortName")
 
 
 def whole(value: str | int | None) -> int | None:

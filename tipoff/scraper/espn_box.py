@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 COUNT_KEYS = {
     "fieldGoalsMade-fieldGoalsAttempted": ["field_goals_made", "field_goals_attempted"],
     "threePointFieldGoalsMade-threePointFieldGoalsAttempted": ["threes_made", "threes_attempted"],
@@ -35,8 +37,8 @@ def read_box(boxscore: dict[str, Any], team_ids: set[int]) -> Box:
             values = {item["name"]: item["displayValue"] for item in side.get("statistics") or []}
             if values:
                 counts = read_counts(values, COUNT_KEYS)
-                if (total := number(values.get("totalTurnovers", ""))) > counts["turnovers"]:
-                    counts["turnovers"] = total
+                others = (number(values.get(key, "")) for key in ("teamTurnovers", "totalTurnovers"))
+                counts["turnovers"] = float(all_turnovers(counts["turnovers"], *others))
                 box.teams.append({"team_id": int(side["team"]["id"]), **counts})
         for side in boxscore.get("players") or []:
             for table in side["statistics"][:1]:
@@ -50,6 +52,14 @@ def read_box(boxscore: dict[str, Any], team_ids: set[int]) -> Box:
     except BadBoxError as error:
         return Box(fault=str(error))
     return box
+
+
+def all_turnovers(players: Any, team: Any, total: Any) -> np.ndarray:
+    """A team's turnovers from ESPN's three counts of them, for numbers or columns.
+
+    A total of 0, or one below the players' own, was never recorded. In old women's games only the team's count was.
+    """
+    return np.where((total > 0) & ~np.less(total, players), total, players + np.nan_to_num(team))
 
 
 def read_player(row: dict[str, Any], keys: list[str], team_id: int) -> dict[str, Any]:

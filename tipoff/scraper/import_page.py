@@ -66,7 +66,9 @@ def import_page(store: Store, name: str, body: bytes, facts: PageFacts, report: 
     tables, faults = checked_boxes({game["game_id"]: box_of(sides)}, GAMES.typed(games), league, report.aside)
     report.warnings += [f"The box score in {name} is set aside: {why}. Its score is kept." for why in faults.values()]
     pair = pd.DataFrame([team_row(teams, team, side.label) for team, side in sides.items()]).assign(season=season)
-    added = merge(store, Batch(PAGE, season, tables | {GAMES: GAMES.typed(games), TEAMS: TEAMS.typed(pair)}))
+    added = merge(
+        store, Batch(PAGE, season, tables | {GAMES: GAMES.typed(games), TEAMS: TEAMS.typed(pair)}), report.warnings
+    )
     report.added.update(added)
     if added["games"] and facts.neutral is None:
         host = pair.set_index("team_id").loc[game["home_id"], "name"]
@@ -118,7 +120,7 @@ def describe_game(
     overtimes = round((minutes - league.minutes) / OVERTIME_MINUTES) if minutes > league.minutes else 0
     result = {"played": True, "status": "final", "overtimes": min(overtimes, 100)}
     if involved.eq(2).any():
-        return that_day[involved.eq(2)].to_dict("records")[0] | result
+        return that_day[involved.eq(2)].dropna(axis=1).to_dict("records")[0] | result
     if (involved.eq(1) & that_day["played"]).any():
         raise TipoffError(f"{name}: one of its teams played someone else on {day}. Check --date and the teams.")
     postseason = league.college and day > selection_sunday(season)

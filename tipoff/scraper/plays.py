@@ -59,7 +59,7 @@ def plays_from_release(raw: pd.DataFrame, season: int) -> pd.DataFrame:
             "points": rows["score_value"].where(scored).fillna(0),
         }
     ).join(scores.groupby(rows["game_id"]).ffill().fillna(0))
-    return PLAYS.schema.validate(plays.reset_index(drop=True))
+    return PLAYS.checked(plays)
 
 
 def plays_from_summary(summary: dict[str, Any]) -> pd.DataFrame:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from tipoff.data.checks import SetAside, is_id, sound_games
-from tipoff.data.tables import GAMES, TEAMS
+from tipoff.data.tables import GAMES, TEAMS, UNDECIDED
 from tipoff.leagues import League
 
 SIDES = ("home", "away")
@@ -19,6 +19,7 @@ LOWEST_SEED = 16
 SEASON_TURNS_IN_MONTH = 9
 NBA_TEAM_IDS = range(1, 31)
 FULL_SCHEDULE = 12  # games against members; no outsider has had more than 7
+WAITING = {"team_id": "id", "seed": "seed"}
 TEAM_COLUMNS = {
     "id": "team_id",
     "location": "name",
@@ -41,6 +42,18 @@ def games_and_teams(rows: pd.DataFrame, league: League, season: int, aside: SetA
     return games, teams
 
 
+def undecided_games(rows: pd.DataFrame, league: League, season: int) -> pd.DataFrame:
+    """The games whose one known team waits for an opponent. The source gives that opponent a negative id."""
+    if not (waiting := rows["home_id"].lt(0) != rows["away_id"].lt(0)).any():
+        return UNDECIDED.empty()
+    games = to_games(rows[waiting], league, season)
+    at_home = games["away_id"].lt(0)
+    known = {name: games[f"home_{side}"].where(at_home, games[f"away_{side}"]) for name, side in WAITING.items()}
+    games = games.assign(**known, at_home=at_home)
+    sound = games["status"].eq("scheduled") & is_id(games["game_id"]) & is_id(games["team_id"]) & games["date"].notna()
+    return UNDECIDED.typed(games[sound].drop_duplicates("game_id"))
+
+
 def season_of(day: date) -> int:
     return day.year + (day.month >= SEASON_TURNS_IN_MONTH)
 
@@ -54,6 +67,7 @@ def to_games(rows: pd.DataFrame, league: League, season: int) -> pd.DataFrame:
     off = rows["status_type_name"].str.contains(OFF, na=False)
     tournament = rows["tournament_id"].eq(NCAA_TOURNAMENT_ID) & league.college
     overtimes = (rows["status_period"] - regulation_periods(league, season)).where(played)
+    set_time = rows["date"].where(rows["time_valid"].eq(True))  # until it is set, the source gives midnight
     games = {
         "game_id": rows["game_id"],
         "season": season,
@@ -68,13 +82,16 @@ def to_games(rows: pd.DataFrame, league: League, season: int) -> pd.DataFrame:
         "headline": rows["notes_headline"].fillna(""),
         "city": rows["venue_address_city"].fillna(""),
         "state": rows["venue_address_state"].fillna(""),
+        "tip_time": pd.to_datetime(set_time, format="ISO8601", utc=True, errors="coerce"),
+        "broadcast": rows["broadcast"].replace("", None).fillna(rows["broadcast_name"]).fillna(""),
+        "conference_game": rows["conference_competition"].astype("boolean"),
     }
     for side in SIDES:
         rank = rows[f"{side}_current_rank"]  # a poll rank, except in the tournament
         games[f"{side}_id"] = rows[f"{side}_id"]
         games[f"{side}_score"] = rows[f"{side}_score"].where(played)
         games[f"{side}_seed"] = rank.where(tournament & rank.isin(range(1, LOWEST_SEED + 1)))
-    return pd.DataFrame(games)
+    return pd.DataFrame(games, copy=False)
 
 
 def to_teams(rows: pd.DataFrame, league: League, season: int) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from tipoff.data.store import Store
 from tipoff.data.tables import GAMES, ORIGINS
 from tipoff.errors import TipoffError
 from tipoff.home import replacing
-from tipoff.leagues import League, find_league
+from tipoff.leagues import League, find_league, selection_sunday
 from tipoff.scraper import espn
 from tipoff.scraper.batches import SOUND, espn_batches
 from tipoff.scraper.download import Downloader
@@ -21,6 +21,7 @@ from tipoff.scraper.schedule import SEASON_TURNS_IN_MONTH
 
 SECONDS_APART = 1.0
 DAYS_AHEAD = 3  # of schedules and lines
+FIRST_ROUND = timedelta(6)  # after Selection Sunday, the last day of it
 SUMMER_MONTHS = {True: range(5, 11), False: range(7, 10)}  # without games, in college and in the NBA
 
 
@@ -39,12 +40,18 @@ def scrape_espn(
     with store.locked():
         resuming = days is None
         if days is None:
-            days = playing_days(league, resume_day(store), (today or clock.today()) + timedelta(DAYS_AHEAD))
+            days = playing_days(league, resume_day(store), horizon(today or clock.today()))
         for done, day in enumerate(days):
             report.progress(f"{league.code} {day}", done, len(days))
             if scrape_day(store, host, day, report) and resuming:
                 store.write_note("espn", {"through": day.isoformat()})
     return report
+
+
+def horizon(today: date) -> date:
+    """The last day to ask for. Once the field is announced, its whole first round is needed to read it."""
+    sunday, usual = selection_sunday(today.year), today + timedelta(DAYS_AHEAD)
+    return max(usual, sunday + FIRST_ROUND) if today >= sunday else usual
 
 
 def playing_days(league: League, first: date, last: date) -> list[date]:
@@ -53,7 +60,7 @@ def playing_days(league: League, first: date, last: date) -> list[date]:
 
 def season_days(league: League, seasons: range) -> list[date]:
     first, last = (date(year, SEASON_TURNS_IN_MONTH, 1) for year in (seasons[0] - 1, seasons[-1]))
-    return playing_days(league, first, min(last, clock.today() + timedelta(DAYS_AHEAD)))
+    return playing_days(league, first, min(last, horizon(clock.today())))
 
 
 def resume_day(store: Store) -> date:
@@ -124,7 +131,7 @@ def fetch_summary(store: Store, host: Downloader, event_id: int, report: Report)
 
 def store_events(store: Store, events: list[espn.Event], report: Report) -> None:
     for batch in espn_batches(events, find_league(store.league), report.aside):
-        report.added.update(merge(store, batch))
+        report.added.update(merge(store, batch, report.warnings))
         report.warnings += [
             f"The box score of game {game_id} is set aside: {verdict}. Its score is kept."
             for game_id, verdict in batch.box_verdicts.items()

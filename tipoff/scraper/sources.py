@@ -9,6 +9,7 @@ from tipoff import clock
 from tipoff.data.games import ESPN, RELEASES
 from tipoff.data.report import Report
 from tipoff.data.store import Store
+from tipoff.data.surprises import FULL_SWING
 from tipoff.data.tables import GAMES
 from tipoff.errors import TipoffError
 from tipoff.leagues import find_league, selection_sunday
@@ -18,7 +19,6 @@ from tipoff.scraper.scrape_releases import scrape_releases
 
 OVERDUE_DAYS = 2  # a daily file holds a game by the second morning after it
 LONGEST_BREAK_DAYS = 8  # the NBA's All-Star break
-ALWAYS_PLAYING_FROM = (11, 15)  # month and day; from then until Selection Sunday, every league has games
 
 
 @dataclass(frozen=True)
@@ -44,14 +44,14 @@ class Scrape:
 def stall_warning(store: Store, today: date | None = None) -> str | None:
     """Results are missing if scheduled games are overdue, or if none has come for too long in mid-season."""
     today = today or clock.today()
-    games = store.read(GAMES, store.seasons()[-2:])
+    games = store.read(GAMES, store.seasons()[-2:], ["date", "played", "status"])
     if not games["played"].any():
         return None
     last = games.loc[games["played"], "date"].max().date()
     window = games["date"].between(pd.Timestamp(last + timedelta(1)), pd.Timestamp(today - timedelta(OVERDUE_DAYS)))
     overdue = int((window & games["status"].eq("scheduled")).sum())
     season = season_of(today)
-    mid_season = date(season - 1, *ALWAYS_PLAYING_FROM) <= today <= selection_sunday(season)
+    mid_season = date(season - 1, *FULL_SWING) <= today <= selection_sunday(season)
     if not overdue and not (mid_season and (today - last).days > LONGEST_BREAK_DAYS):
         return None
     waiting = f", and {overdue:,} scheduled since then {'have' if overdue > 1 else 'has'} none" if overdue else ""
