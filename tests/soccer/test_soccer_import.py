@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from tests.soccer.made_up_soccer import CLOSE, OPEN, made_up_matches, saved
 from tipoff.data.store import Store
 from tipoff.soccer import match_files
+from tipoff.soccer.daily import stored_matches
 from tipoff.soccer.matches import MATCHES
 
 PORTAL = ",".join(["country,league,h_team,a_team,date,fthg,ftag", *OPEN, *CLOSE])
@@ -142,3 +143,27 @@ def test_files_come_by_url_too_except_from_sites_that_bar_robots(run, serve, hom
     assert "There is no file at" in run("soccer", "import", f"{site}/gone.csv", code=1).output
     monkeypatch.setattr(match_files, "BARRED_SITES", ("127.0.0.1",))
     assert "bar robots" in run("soccer", "import", f"{site}/a/m.csv.gz", code=1).output
+
+
+def test_a_result_dated_after_today_is_refused_with_the_cause(bring, home, monkeypatch):
+    monkeypatch.setenv("TIPOFF_TODAY", "2027-01-03")
+    assert "1 February 2027, which is after today" in bring(DATA, "E0,1/2/2027,Ash,Birch,2,1,,,,2,3.5,4", code=1)
+    bring(DATA, "E0,02/01/2027,Ash,Birch,2,1,,,,2,3.5,4", "E0,1/2/2027,Elm,Fir,,,,,,2,3.5,4")
+    assert len(stored(home)) == 2
+
+
+def test_a_result_already_stored_in_the_future_stops_nothing_and_goes_once_corrected(bring, home, monkeypatch):
+    monkeypatch.setenv("TIPOFF_TODAY", "2027-03-01")
+    bring(DATA, "E0,1/1/2027,Elm,Fir,0,0,,,,2,3.5,4", "E0,1/2/2027,Ash,Birch,2,1,,,,2,3.5,4")
+    monkeypatch.setenv("TIPOFF_TODAY", "2027-01-03")
+    assert stored_matches(Store(home, "soccer"))["home"].tolist() == ["Elm"]
+    bring(DATA, "E0,02/01/2027,Ash,Birch,2,1,,,,2,3.5,4")
+    assert stored(home)["date"].dt.strftime("%m-%d").tolist() == ["01-01", "01-02"]
+
+
+def test_the_shared_misdated_result_is_refused_and_its_correction_stored(shared_data, run, home, monkeypatch):
+    monkeypatch.setenv("TIPOFF_TODAY", "2027-01-03")
+    cases = shared_data.parent / "cases"
+    assert "after today" in run("soccer", "import", cases / "soccer_result_us_date.csv", code=1).output
+    run("soccer", "import", cases / "soccer_result_corrected.csv")
+    assert stored(home)["date"].astype(str).tolist() == ["2027-01-02"]

@@ -15,7 +15,7 @@ from tipoff.forecast.files import bundled_path, forecast_path, published_path, w
 from tipoff.soccer.clubs import respelled
 from tipoff.soccer.features import build_features
 from tipoff.soccer.grading import edges, grade
-from tipoff.soccer.matches import CHANCES, CLUBS, GOALS, KEY, MATCHES, OPENING, is_played, is_priced
+from tipoff.soccer.matches import CHANCES, CLUBS, GOALS, KEY, MATCHES, OPENING, is_played, is_premature, is_priced
 from tipoff.soccer.network import RETRAIN_DAYS, Network, train, training_rows
 from tipoff.soccer.published import MIN_EDGE, NAME, OUTCOMES, Match, SoccerForecast, read_soccer
 
@@ -35,6 +35,7 @@ LEDGER = table(
 
 def stored_matches(store: Store) -> pd.DataFrame:
     matches = store.read(MATCHES)
+    matches = matches[~is_premature(matches)].reset_index(drop=True)
     if not is_played(matches).any():
         raise TipoffError("No soccer results are stored. Add some with: tipoff soccer import FILE")
     return matches

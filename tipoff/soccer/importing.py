@@ -8,7 +8,7 @@ import pandas as pd
 from tipoff.data.store import Store
 from tipoff.soccer.clubs import KNOWN_SPELLINGS, extended, learn_spellings, respelled
 from tipoff.soccer.match_files import MatchFile, read_matches
-from tipoff.soccer.matches import CLOSING, GOALS, KEY, MATCHES, OPENING
+from tipoff.soccer.matches import CLOSING, GOALS, KEY, MATCHES, OPENING, is_premature
 
 SOURCE_RANK = {"pinnacle": 0, "average": 1, "": 2}
 
@@ -34,7 +34,7 @@ def import_files(store: Store, sources: Sequence[str]) -> list[Imported]:
             # One club's spelling can settle its opponent's, so go round until nothing is new.
             while found := learn_spellings(both.drop_duplicates(KEY)):
                 both, learned = respelled(both, found), extended(learned, found)
-            stored, matches = len(matches), merged(both)
+            stored, matches = len(matches), without_misdated(merged(both))
             spellings = extended(spellings, learned)
             reports.append(Imported(source, file, max(len(matches) - stored, 0), learned))
         old_years = dict(iter(before.groupby(before["date"].dt.year)))
@@ -43,6 +43,16 @@ def import_files(store: Store, sources: Sequence[str]) -> list[Imported]:
                 store.write(int(str(year)), [(MATCHES, rows)])
         store.write_note("spellings", spellings)
     return reports
+
+
+def without_misdated(matches: pd.DataFrame) -> pd.DataFrame:
+    """A stored result from the future goes once the same one is there with its day and month the other way round."""
+    early = matches[is_premature(matches)]
+    swapped = early.assign(
+        date=pd.to_datetime(early["date"].dt.strftime("%Y-%d-%m"), format="%Y-%m-%d", errors="coerce")
+    )
+    twins = swapped.reset_index().merge(matches.drop(index=early.index), on=[*KEY, *GOALS])
+    return matches.drop(index=twins["index"])
 
 
 def merged(rows: pd.DataFrame) -> pd.DataFrame:

@@ -6,12 +6,13 @@ from urllib.parse import urlsplit
 import numpy as np
 import pandas as pd
 
+from tipoff import clock
 from tipoff.errors import TipoffError
 from tipoff.names.spelling import words_of
 from tipoff.odds import overround
 from tipoff.scraper.download import Downloader
 from tipoff.sheets import NoRowsError, Sheet, parse_sheet, read_sheet
-from tipoff.soccer.matches import CLOSING, GOALS, MATCHES, OPENING
+from tipoff.soccer.matches import CLOSING, GOALS, MATCHES, OPENING, is_premature
 
 LARGEST_MARGIN = 0.2  # three prices that imply a total below 1 or above 1.2 are a recording error
 ROUNDING = 1e-9
@@ -92,6 +93,13 @@ def read_matches(source: str) -> MatchFile:
     }.items():
         if faulty.any():
             raise sheet.error(int(faulty.argmax()), problem)
+    if (premature := is_premature(rows)).any():
+        day = rows["date"][row := int(premature.argmax())]
+        raise sheet.error(
+            row,
+            f"this result is dated {day.day} {day:%B %Y}, which is after today, {clock.today()}. "
+            "If its day and month were read the wrong way round, write it as YYYY-MM-DD.",
+        )
 
     rows[OPENING], rows["open_source"] = read_odds(sheet, ODDS["open"])
     rows[CLOSING], rows["close_source"] = read_odds(sheet, ODDS["close"])

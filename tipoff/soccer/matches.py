@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from tipoff import clock
 from tipoff.data.tables import table
 from tipoff.odds import fair_chances
 from tipoff.soccer.published import OUTCOMES
@@ -35,6 +36,11 @@ MATCHES = table(
 
 def is_played(matches: pd.DataFrame) -> pd.Series:
     return matches["home_goals"].notna()
+
+
+def is_premature(matches: pd.DataFrame) -> pd.Series:
+    """Results dated after today, which must be wrongly dated."""
+    return is_played(matches) & matches["date"].gt(pd.Timestamp(clock.today()))
 
 
 def is_priced(matches: pd.DataFrame) -> pd.Series:
