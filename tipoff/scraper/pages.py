@@ -2,6 +2,7 @@
 
 import math
 import re
+import warnings
 from dataclasses import dataclass
 from datetime import date
 from itertools import islice
@@ -16,6 +17,10 @@ from tipoff.names.spelling import words_of
 
 MOST_TAGS = 100_000  # a box-score page has about 5,000
 DEEPEST = 200
+MOST_TABLES = 500
+MOST_COLUMNS = 100
+MOST_DATES = 50  # more than there are ways to write one day
+LONGEST_TEXT = 300  # of a cell or a heading; the rest is not read
 # A heading's letters and digits. Those with two columns hold a pair, such as 7-12.
 HEADINGS = {
     ("minutes",): "mp min mins minutes",
@@ -71,10 +76,14 @@ class Page:
 def parse_html(name: str, body: bytes) -> BeautifulSoup:
     if body.count(b"<") > MOST_TAGS:
         raise TipoffError(f"{name} has more than {MOST_TAGS:,} tags, which is too many for one game's page.")
-    soup = BeautifulSoup(body or "", "lxml")  # which ends the cells and rows that HTML lets a page leave open
+    with warnings.catch_warnings(action="ignore"):  # its hints, such as that a page looks like XML, are for programmers
+        soup = BeautifulSoup(body or "", "lxml")  # which ends the cells and rows that HTML lets a page leave open
     # Some sites keep tables in comments for a script to show.
-    for comment in soup.find_all(string=lambda text: isinstance(text, Comment) and "<table" in text):
-        comment.replace_with(BeautifulSoup(str(comment), "lxml"))
+    comments = soup.find_all(string=lambda text: isinstance(text, Comment) and "<table" in text)
+    if len(soup.find_all("table")) + sum(comment.count("<table") for comment in comments) > MOST_TABLES:
+        raise TipoffError(f"{name} has more than {MOST_TABLES} tables, which is too many for one game's page.")
+    for comment in comments:
+        comment.replace_with(BeautifulSoup(f"<div>{comment}", "lxml"))
     if any(list(islice(cell.parents, DEEPEST, DEEPEST + 1)) for cell in soup.find_all(["table", "td", "th"])):
         raise TipoffError(f"{name} has a table nested more than {DEEPEST} elements deep.")
     return soup
@@ -93,17 +102,17 @@ def read_page(name: str, body: bytes) -> Page:
             f"{name} has {len(whole)} teams' box-score tables, not 2. "
             "Each needs a row a player, under headings such as FG, FT and PTS."
         )
-    title, text = " ".join(map(text_of, soup.find_all(["title", "h1"]))), text_of(soup)
+    title, text = " ".join(map(text_of, soup.find_all(["title", "h1"], limit=10))), text_of(soup, None)
     return Page(title, only_date(title) or only_date(text), list(whole.values()), "neutral site" in text.lower())
 
 
-def text_of(tag: Tag) -> str:
-    return " ".join(tag.get_text(" ").split())
+def text_of(tag: Tag, longest: int | None = LONGEST_TEXT) -> str:
+    return " ".join(" ".join(islice(tag.stripped_strings, longest)).split())[:longest]
 
 
 def only_date(text: str) -> date | None:
     try:
-        found = {dates.parse(written).date() for written in set(DATE.findall(text))}
+        found = {dates.parse(written).date() for written in islice(dict.fromkeys(DATE.findall(text)), MOST_DATES)}
     except ValueError:
         return None
     return found.pop() if len(found) == 1 else None
@@ -112,7 +121,8 @@ def only_date(text: str) -> date | None:
 def read_table(table: Tag) -> TeamTable | None:
     side, header = TeamTable("", [], {}), []
     for tr in table.find_all("tr"):
-        cells = [text_of(cell) for cell in tr.find_all(["th", "td"]) for _ in range(span_of(cell))]
+        spanned = (text for cell in tr.find_all(["th", "td"]) for text in [text_of(cell)] * span_of(cell))
+        cells = list(islice(spanned, MOST_COLUMNS))
         keys = [re.sub(r"[^a-z0-9%]", "", cell.lower()) for cell in cells]
         if {COLUMNS[key][0] for key in keys if key in COLUMNS} >= NEEDED:
             header = keys
