@@ -5,6 +5,13 @@ import math
 
 BLANK = "–"
 HEAT_STEPS = 9
+DAY_STYLES = {
+    "long": "{0:%B} {0.day}, {0.year}",  # March 15, 2026
+    "weekday": "{0:%A}, {0:%B} {0.day}",  # Sunday, March 15
+    "month": "{0:%B} {0.day}",
+    "tab": "{0:%a} {0:%b} {0.day}",
+    "short": "{0:%b} {0.day}",
+}
 
 
 def percent(chance: float | None, digits: int = 0) -> str:
@@ -30,10 +37,7 @@ def signed(value: float | None, digits: int = 1) -> str:
 
 
 def day(date: datetime.date, style: str = "long") -> str:
-    """`long` is March 15, 2026; `short` is Mar 15; `weekday` is Sunday, March 15."""
-    if style == "short":
-        return f"{date:%b} {date.day}"
-    return f"{date:%A}, {date:%B} {date.day}" if style == "weekday" else f"{date:%B} {date.day}, {date.year}"
+    return DAY_STYLES[style].format(date)
 
 
 def season(ending: int) -> str:

@@ -5,19 +5,21 @@ has those parameters, each annotated with a Struct.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from inspect import get_annotations
 from typing import Any, TypeVar
 
 import msgspec
 from flask import Blueprint, Response, request
-from msgspec import Struct, inspect
+from msgspec import Struct, inspect, structs
 from werkzeug.routing import BaseConverter
 
 from tipoff.app.published import current_forecast
 from tipoff.errors import TipoffError
+from tipoff.forecast.forecast import Forecast
 from tipoff.leagues import COLLEGE_LEAGUES, LEAGUES
+from tipoff.sheets.writing import sheet_text
 from tipoff.validation import invalid
 
 MAX_PARAMETERS = 400
@@ -79,6 +81,14 @@ def query_reader(shape: type[Struct]) -> Callable[[], Struct]:
         return query
 
     return read
+
+
+def csv_file(forecast: Forecast, name: str, rows: Sequence[Mapping[str, Any] | Struct]) -> Response:
+    """Flat rows as a download."""
+    records = [structs.asdict(row) if isinstance(row, Struct) else row for row in rows]
+    text = sheet_text(list(records[0]), (record.values() for record in records)) if records else ""
+    filename = f"tipoff-{forecast.league.code}-{name}.csv"
+    return Response(text, headers={"Content-Disposition": f"attachment; filename={filename}"}, mimetype="text/csv")
 
 
 def with_inputs(view: Callable[..., Any]) -> Callable[..., Any]:

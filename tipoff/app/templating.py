@@ -11,16 +11,20 @@ from markupsafe import Markup
 from tipoff import formatting
 from tipoff.app.assets import color_link, static_url
 from tipoff.charts.colors import team_tone
+from tipoff.clock import EASTERN
 from tipoff.forecast.age import age
+from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.missing import status
+from tipoff.forecast.selection import conferences
 from tipoff.leagues import LEAGUES
 
-COLLEGE_SECTIONS = {
-    "bracket": "Bracket", "pool": "Pool", "matchup": "Matchup", "teams": "Ratings", "games": "Games",
-    "record": "Record",
-}  # fmt: skip
-NBA_SECTIONS = {"matchup": "Matchup", "teams": "Ratings", "games": "Games", "live": "Live", "record": "Record"}
-SECTIONS = {code: COLLEGE_SECTIONS if league.college else NBA_SECTIONS for code, league in LEAGUES.items()}
+EVERY_LEAGUE = {"games": "Games", "season": "Season", "teams": "Ratings", "players": "Players", "matchup": "Matchup"}
+SECTIONS = {
+    code: EVERY_LEAGUE
+    | ({"bracket": "Bracket", "pool": "Pool"} if league.college else {"live": "Live"})
+    | {"record": "Record"}
+    for code, league in LEAGUES.items()
+}
 
 
 def fragment(template: str) -> Any:
@@ -48,6 +52,19 @@ def common_links() -> Markup:
     return fragment("frame.html").common_links()
 
 
+def eastern_time(moment: datetime.datetime) -> str:
+    """What a page shows until its script has put the reader's own time in its place."""
+    return f"{moment.astimezone(EASTERN):%I:%M %p} ET".lstrip("0")
+
+
+def whose_numbers(forecast: Forecast | None) -> str | None:
+    if forecast and (source := forecast.dictionary.chances_from):
+        return f"The win chances on this site come from {source}, not from Tipoff’s own model."
+    if forecast and forecast.dictionary.model == "market":
+        return "Market model: these forecasts also learn from betting lines."
+    return None
+
+
 def render(template: str, **context: Any) -> str:
     """Render a page that extends base.html. Pass `forecast`, or `as_of` for a page that has none."""
     path, query = request.path, request.query_string.decode(errors="replace")
@@ -60,6 +77,7 @@ def render(template: str, **context: Any) -> str:
         "league": league,
         "as_of": as_of,
         "twin": f"/api/v1{path}?{query}" if query else f"/api/v1{path}",
+        "notices": filter(None, [notice(forecast) for notice in current_app.extensions["notices"]]),
         "common_links": common_links(),
         "color_link": color_link(forecast) if forecast else "",
         "masthead": masthead(place, rest.partition("/")[0]),
@@ -69,17 +87,19 @@ def render(template: str, **context: Any) -> str:
 
 
 def install(app: Flask) -> None:
+    # Each is given the page's forecast, if it has one, and returns a sentence for the top of the page or None.
+    app.extensions["notices"] = [whose_numbers]
     environment = app.jinja_env
     environment.undefined = StrictUndefined
     environment.trim_blocks = environment.lstrip_blocks = True
-    environment.globals.update(
-        static=static_url, script=script, color_link_of=color_link, LEAGUES=LEAGUES, SECTIONS=SECTIONS
-    )
+    environment.globals.update(static=static_url, script=script, color_link_of=color_link, conferences=conferences)
+    environment.globals.update(LEAGUES=LEAGUES, SECTIONS=SECTIONS)
     environment.filters.update(
         percent=formatting.percent,
         signed=formatting.signed,
         number=formatting.number,
         day=formatting.day,
+        time=eastern_time,
         ordinal=formatting.ordinal,
         heat=formatting.heat,
         tone=team_tone,

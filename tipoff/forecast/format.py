@@ -5,6 +5,8 @@ import datetime
 from msgspec import Struct
 
 from tipoff.forecast.field import Field
+from tipoff.forecast.history import RatingHistory
+from tipoff.forecast.margins import MarginShape
 from tipoff.forecast.players import Player
 from tipoff.forecast.record import Record
 
@@ -48,6 +50,7 @@ class Team(Struct, frozen=True, kw_only=True):
     stats: dict[str, tuple[float, float]]
     rotation: list[Player]  # most minutes first; empty in a season without player lines
     results: list[Result]
+    market: float = 0.0  # the part of the rating owed to betting lines, in the market model
 
 
 class Pairs(Struct, frozen=True):
@@ -72,7 +75,7 @@ class Line(Struct, frozen=True, kw_only=True, omit_defaults=True):
     away_moneyline: float | None = None
 
 
-class Game(Struct, frozen=True, kw_only=True):
+class Game(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """An upcoming game between two of the teams."""
 
     id: int
@@ -82,8 +85,11 @@ class Game(Struct, frozen=True, kw_only=True):
     neutral: bool
     margin_shift: float = 0.0  # rest, travel and occasion, for the home team
     total_shift: float = 0.0
+    postseason_shift: float = 0.0  # the part of margin_shift that is owed to the occasion
     market: Line | None = None
     expected_line: Line | None = None  # the line Tipoff expects the market to post
+    tip: datetime.datetime | None = None  # with its zone
+    tv: str = ""
 
 
 class Dictionary(Struct, frozen=True, kw_only=True):
@@ -95,9 +101,13 @@ class Dictionary(Struct, frozen=True, kw_only=True):
     pairs: Pairs
     total_sd: float
     venue: Venue
-    games: list[Game]
+    games: list[Game]  # the rest of the known schedule, by day
     field: Field | None
     record: Record
+    history: RatingHistory | None = None
+    shape: MarginShape = MarginShape()
+    model: str = "default"  # or market
+    chances_from: str | None = None  # names the source when the win chances are not Tipoff's own
 
     def __post_init__(self) -> None:
         count = len(self.teams) * (len(self.teams) - 1) // 2

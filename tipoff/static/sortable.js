@@ -2,8 +2,10 @@
 // order). A cell sorts by its data-value if it has one. The order is kept in the address.
 const collator = new Intl.Collator("en", { numeric: true });
 
+const isValue = (node) => !node.matches?.(".place"); // the small rank beside a number is no part of it
+
 function valueOf(cell) {
-  const text = (cell.dataset.value ?? cell.textContent).trim();
+  const text = (cell.dataset.value ?? [...cell.childNodes].filter(isValue).map((node) => node.textContent).join("")).trim();
   const number = Number(text.replace("−", "-").replace(/[%,<>]/g, ""));
   return text && !Number.isNaN(number) ? number : text;
 }
@@ -21,7 +23,7 @@ export function sort(table, heading, order) {
 }
 
 for (const table of document.querySelectorAll("table[data-sortable]")) {
-  for (const heading of table.tHead.querySelectorAll("[data-sort]")) {
+  for (const heading of table.tHead.querySelectorAll("[data-sort]:not(:has(button))")) {
     const name = (heading.querySelector(".wide-only") ?? heading).textContent.trim().toLowerCase().replace(/\W+/g, "-");
     const button = document.createElement("button");
     button.type = "button";
