@@ -8,14 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.made_up_fields import made_up_field, made_up_forecast
+from tests.made_up_fields import made_up_forecast
 from tipoff.bracket.fill import fill, fill_at_random, fill_favorites, fill_most_points
-from tipoff.bracket.link import LinkError, OtherFieldError, decode, encode
+from tipoff.bracket.link import decode, encode
 from tipoff.bracket.odds import round_odds, simulate
 from tipoff.bracket.picks import OPEN, Picks, advance, chances_given, no_picks, winners_by_round, withdraw
 from tipoff.bracket.scorecard import scorecard, tiebreaker
 from tipoff.bracket.scoring import Scoring, parse_scoring
-from tipoff.bracket.tree import OPENING, build_tree, with_field
+from tipoff.bracket.tree import OPENING, build_tree
 from tipoff.errors import TipoffError
 from tipoff.forecast.field import Outcome
 
@@ -195,28 +195,23 @@ def test_any_edits_survive_a_link_and_any_fill_keeps_them(tree, edits, method):
     assert [decode(tree, encode(tree, each)) for each in (picks, filled)] == [picks, filled]
 
 
-def test_a_link_written_by_the_first_release_still_opens():
-    picks = decode(TREES[0], "https://example.org/mbb/bracket?scoring=cbs&picks=1zi9IzlwEGVP6FpcGHI8ElKX8Xy#odds")
-    assert winners_by_round(TREES[0], picks)[3:] == [[9, 2, 22, 4], [2, 4], [2]]
+def test_a_pick_in_a_played_game_never_changes():
+    before = build_tree(made_up_forecast(64))
+    tree = build_tree(made_up_forecast(64, results=[Outcome(64, 1, 74, 54)]))
+    upstart = tree.positions[64]
+    picks = advance(tree, fill_favorites(before, no_picks(before)), upstart, 5)
+    assert (scorecard(tree, picks, Scoring()).wrong, winners_by_round(tree, picks)[-1]) == (1, [64])
+    assert withdraw(tree, picks, upstart, 0) == picks == decode(tree, encode(tree, picks))
 
 
-def test_a_link_holds_when_the_same_field_lists_its_regions_in_another_order():
-    tree = TREES[0]
-    field = made_up_field(76)
-    other = build_tree(with_field(tree.forecast, type(field)(regions=field.regions[::-1], entrants=field.entrants)))
-    picks = fill(tree, no_picks(tree), "random", Scoring(), 1)
-    reopened = winners_by_round(other, decode(other, encode(tree, picks)))
-    assert list(map(set, reopened)) == list(map(set, winners_by_round(tree, picks)))
-
-
-def test_a_link_for_another_field_or_cut_short_is_refused():
-    code = encode(TREES[0], fill_favorites(TREES[0], no_picks(TREES[0])))
-    for other in (made_up_forecast(68), made_up_forecast(76, "wbb")):
-        with pytest.raises(OtherFieldError, match="another field"):
-            decode(build_tree(other), code)
-    for damaged in (code[:-1], code + "0", "2" + code[1:], code[:7] + "Z" * 20, "http://[", ""):
-        with pytest.raises(LinkError, match="damaged"):
-            decode(TREES[0], damaged)
+@pytest.mark.parametrize("method", ["favorites", "points"])
+def test_a_fill_goes_on_with_the_teams_that_really_won(method):
+    before = build_tree(made_up_forecast(64))
+    losers = advance(before, advance(before, no_picks(before), 0, 0), 2, 0)
+    upsets = [Outcome(before.teams[a].id, before.teams[b].id, 70, 60) for a, b in ((1, 0), (3, 2))]
+    tree = build_tree(made_up_forecast(64, results=upsets))
+    filled = fill(tree, losers, method, Scoring())
+    assert (filled.slots[:2], filled.slots[32] in (1, 3)) == ((0, 2), True)
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ class Contender(Struct, kw_only=True):
 
 class BoardGame(Struct, kw_only=True):
     """A game, in round 0 (the opening round) or rounds 1 to 6. It has a forecast from when both teams are set until it
-    is played."""
+    is played. Against an undecided pair, that is the average over both opponents, as the chances are."""
 
     round: int
     region: str | None
@@ -64,7 +64,7 @@ def _game(tree: Tree, picks: Picks, game: Game, arriving: list[float], winning: 
     sides = []
     picked = contenders(tree, picks.slots, game)
     for slots, sent, feeder in zip(game.sides, picked, game.feeders or (None, None), strict=True):
-        slot = int(tree.slot[tree.played[feeder][0]]) if feeder in tree.played else sent
+        slot = sent if feeder is None else tree.real_winners.get(feeder, sent)
         state: State = "set"
         if slot == OPEN:
             slot, state = max(slots, key=arriving.__getitem__), "likeliest"
@@ -99,6 +99,18 @@ def _completed(tree: Tree, game: BoardGame, a: int, b: int) -> BoardGame:
             game.winner, won.score, lost.score = outcome.winner_id, outcome.winner_score, outcome.loser_score
             game.verdict = "right" if won.picked else None if game.pick is None else "wrong"
             return game
-    matchup = tree.matchup(a, b)
-    game.margin, game.total = matchup.margin, matchup.total
+    meetings = [
+        (top_share * bottom_share, tree.matchup(top, bottom))
+        for top, top_share in _shares(tree, game.top)
+        for bottom, bottom_share in _shares(tree, game.bottom)
+    ]
+    game.margin = sum(share * matchup.margin for share, matchup in meetings)
+    game.total = sum(share * matchup.total for share, matchup in meetings)
     return game
+
+
+def _shares(tree: Tree, side: Contender) -> list[tuple[int, float]]:
+    """A side's teams, each with its chance of being the one who plays."""
+    first, last = tree.positions[side.ids[0]], tree.positions[side.ids[-1]]
+    chance = float(tree.chances[first, last])
+    return [(first, 1.0)] if first == last else [(first, chance), (last, 1 - chance)]

@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from tipoff.bracket.picks import OPEN, Picks, chances_given, contenders, winner
+from tipoff.bracket.picks import OPEN, Picks, chances_given, winner
 from tipoff.bracket.scoring import Scoring
 from tipoff.bracket.tree import Floats, Tree
 
@@ -34,13 +34,13 @@ def fill_most_points(tree: Tree, picks: Picks, scoring: Scoring) -> Picks:
     best: list[dict[int, float]] = []
     for game in tree.games:
         sides = [best[feeder] for feeder in game.feeders] if game.feeders else [{slot: 0.0} for slot in game.slots]
-        fixed = winner(tree, picks.slots, game.number)
+        fixed = tree.real_winners.get(game.number, picks.slots[game.number])
         worth = {
             slot: total + beaten + values[slot, game.round]
             for side, beaten in ((sides[0], max(sides[1].values())), (sides[1], max(sides[0].values())))
             for slot, total in side.items()
         }
-        # A played game with no pick sends its real winner on, even where this bracket did not have it there.
+        # A pick that has since lost is in no side, and stays all the same.
         best.append(worth if fixed == OPEN else {fixed: worth.get(fixed, 0.0)})
     slots = [OPEN] * len(tree.games)
     for game in reversed(tree.games):
@@ -66,7 +66,7 @@ def _game_by_game(tree: Tree, picks: Picks, thresholds: Floats) -> Picks:
     slots = list(picks.slots)
     for game, threshold in zip(tree.games, thresholds[len(teams) :], strict=True):
         if winner(tree, slots, game.number) == OPEN:
-            top, bottom = contenders(tree, slots, game)
+            top, bottom = (tree.real_winners.get(at, slots[at]) for at in game.feeders) if game.feeders else game.slots
             a, b = teams[top], teams[bottom]
             top_wins = b in out if (a in out) != (b in out) else chances[a, b] >= threshold
             slots[game.number] = top if top_wins else bottom

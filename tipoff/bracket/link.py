@@ -1,21 +1,25 @@
-"""A whole bracket as a short code for a URL: a version, a fingerprint of the field, then one base-3 digit a game.
+"""A whole bracket as a short code for a URL. It names teams, so it opens on every field of its season."""
 
-Games and sides are ordered by their lowest team id, so a code holds however the same field's regions are listed.
-"""
-
-import hashlib
 import re
-import string
+from itertools import accumulate, pairwise
 from urllib.parse import parse_qs, urlsplit
 
-from tipoff.bracket.picks import OPEN, Picks, contenders
-from tipoff.bracket.tree import Game, Tree
+from tipoff.bracket import positional_link
+from tipoff.bracket.digits import Reader, Writer
+from tipoff.bracket.named import Named, name, place
+from tipoff.bracket.picks import Picks
+from tipoff.bracket.tree import ROUND_NAMES, Tree
 from tipoff.errors import TipoffError
+from tipoff.leagues import FIRST_SEASON, LEAGUES
 
-VERSION = "1"
-DIGITS = string.digits + string.ascii_letters  # no punctuation for a chat app to trim
-FINGERPRINT_LENGTH = 6
-CODE = re.compile(rf"([0-9a-zA-Z])([0-9a-zA-Z]{{{FINGERPRINT_LENGTH}}})([0-9a-zA-Z]{{1,40}})")
+VERSION = "2"
+CODE_LEAGUES = ("mbb", "wbb")  # a code holds a place in this list, so the list may only grow at its end
+BITS = range(len(ROUND_NAMES) + 1)
+MOST_TEAMS = 128
+LONGEST_LINK = 5000
+# The page writes this form while it waits for a code: each team's id, then the rounds that it wins.
+SPELLED = rf"({'|'.join(CODE_LEAGUES)})(\d{{4}})((?:-\d{{1,18}}_[0-6]{{1,7}}){{0,{MOST_TEAMS}}})"
+CODE_PATTERN = r"\d[0-9a-zA-Z]{5,400}"
 
 
 class LinkError(TipoffError):
@@ -23,64 +27,79 @@ class LinkError(TipoffError):
 
 
 class OtherFieldError(LinkError):
-    """A link whose picks were made among other teams."""
+    """A link for another tournament."""
 
 
 def encode(tree: Tree, picks: Picks) -> str:
-    pairs, games, fingerprint = _layout(tree)
-    digits = [1 if first in picks.opening else 2 if second in picks.opening else 0 for first, second in pairs]
-    for game, swapped in games:
-        slot = int(picks.slots[game.number])
-        digits.append(0 if slot == OPEN else 1 + ((slot in game.sides[1]) != swapped))
-    number = sum(digit * 3**place for place, digit in enumerate(digits))
-    return VERSION + fingerprint + _written(number, _width(len(digits)))
+    return code(name(tree, picks))
 
 
 def decode(tree: Tree, link: str) -> Picks:
-    """The picks in a code, or in a whole link that holds one as `picks=`."""
-    pairs, games, fingerprint = _layout(tree)
-    damaged = LinkError("This bracket link is damaged or cut short. Copy the whole link again.")
+    """The picks in a link that this field allows."""
+    return place(tree, read(tree, link)).picks
+
+
+def code(named: Named) -> str:
+    """The picked teams' ids, as gaps from one to the next, then each round's winners among them."""
+    writer, teams = Writer(), sorted(named.wins)
+    writer.count(CODE_LEAGUES.index(named.league))
+    writer.count(named.season - FIRST_SEASON)
+    for ids in (sorted(named.semifinal or ()), teams):
+        writer.count(len(ids))
+        for last, team in pairwise([0, *ids]):
+            writer.count(team - last)
+    earlier: list[int] = []
+    for bit in BITS:
+        winners = [team for team in teams if named.wins[team] >> bit & 1]
+        nested = set(winners) <= set(earlier)  # nearly always, and then far shorter to say
+        writer.put(nested, 2)
+        writer.subset(winners, earlier if nested else teams)
+        earlier = winners
+    return VERSION + writer.text()
+
+
+def read(tree: Tree, link: str) -> Named:
+    """The bracket in a code, or in a whole link that holds one as `picks=`."""
     try:
-        found = CODE.fullmatch(parse_qs(urlsplit(link.strip()).query).get("picks", [link.strip()])[0])
-    except ValueError:
-        raise damaged from None
-    if not found:
-        raise damaged
-    if found[1] != VERSION:
+        link = link.strip()[:LONGEST_LINK]
+        # The full stop or bracket that closed a sentence often gets copied with its link.
+        named = _named(tree, parse_qs(urlsplit(link).query).get("picks", [link])[0].rstrip(".,;!?)]>\"' "))
+    except (ValueError, IndexError):
+        raise LinkError("This bracket link is damaged or cut short. Copy the whole link again.") from None
+    if (named.league, named.season) != (tree.forecast.league.code, tree.forecast.season):
+        made = f"{named.season} {LEAGUES[named.league].short_name.lower()}'s"
+        shown = f"{tree.forecast.season} {tree.forecast.league.short_name.lower()}'s"
+        raise OtherFieldError(f"This bracket link was made for another field: the {made} tournament, not the {shown}.")
+    return named
+
+
+def _named(tree: Tree, text: str) -> Named:
+    if found := re.fullmatch(SPELLED, text, re.ASCII):
+        teams = (team.split("_") for team in found[3].split("-")[1:])
+        wins = {int(team): sum(1 << int(round_) for round_ in set(rounds)) for team, rounds in teams}
+        return Named(found[1], int(found[2]), wins)
+    if not re.fullmatch(CODE_PATTERN, text, re.ASCII):
+        raise ValueError("not a code")
+    if text[0] == VERSION:
+        return _unpacked(Reader(text[1:]))
+    if text[0] != positional_link.VERSION:
         raise LinkError("This bracket link is damaged, or comes from a newer Tipoff than this one.")
-    if found[2] != fingerprint:
-        raise OtherFieldError("This bracket link was made for another field: a different season, league or projection.")
-    count = len(pairs) + len(games)
-    number = sum(DIGITS.index(digit) * len(DIGITS) ** place for place, digit in enumerate(found[3]))
-    if len(found[3]) != _width(count) or number >= 3**count:
-        raise damaged
-    digits = [number // 3**place % 3 for place in range(count)]
-    slots = [OPEN] * len(games)
-    for (game, swapped), digit in zip(games, digits[len(pairs) :], strict=True):
-        if digit:
-            slots[game.number] = contenders(tree, slots, game)[(digit == 2) != swapped]
-    return Picks(tuple(slots), frozenset(pair[digit - 1] for pair, digit in zip(pairs, digits, strict=False) if digit))
+    if named := positional_link.read(tree, text):
+        return named
+    raise OtherFieldError("This bracket link was made for another field: a different season, league or projection.")
 
 
-def _layout(tree: Tree) -> tuple[list[list[int]], list[tuple[Game, bool]], str]:
-    """The opening pairs and the games in code order, each game with whether its bottom side comes first."""
+def _unpacked(reader: Reader) -> Named:
+    def ids(most: int) -> list[int]:
+        if (count := reader.count()) > most:
+            raise ValueError("too many teams")
+        return list(accumulate(reader.count() for _ in range(count)))
 
-    ids = [team.id for team in tree.teams]
-
-    def side(slots: range) -> list[int]:
-        return sorted(ids[tree.slot_teams[slots[0]][0] : tree.slot_teams[slots[-1]][-1] + 1])
-
-    pairs = sorted((teams for teams in tree.slot_teams if len(teams) == 2), key=lambda pair: ids[pair[0]])
-    games = sorted(tree.games, key=lambda game: (game.round, side(game.slots)))
-    halves = [tuple(map(side, game.sides)) for game in games]
-    described = repr((tree.forecast.league.code, tree.forecast.season, [sorted(sides) for sides in halves]))
-    fingerprint = _written(int.from_bytes(hashlib.sha256(described.encode()).digest()), FINGERPRINT_LENGTH)
-    return pairs, [(game, bottom < top) for game, (top, bottom) in zip(games, halves, strict=True)], fingerprint
-
-
-def _written(number: int, width: int) -> str:
-    return "".join(DIGITS[number // len(DIGITS) ** place % len(DIGITS)] for place in range(width))
-
-
-def _width(games: int) -> int:
-    return next(width for width in range(1, games + 1) if len(DIGITS) ** width >= 3**games)
+    league, season = CODE_LEAGUES[reader.count()], FIRST_SEASON + reader.count()
+    met, teams = ids(2), ids(MOST_TEAMS)
+    wins: dict[int, int] = {}
+    winners: list[int] = []
+    for bit in BITS:
+        winners = reader.subset(winners if reader.take(2) else teams)
+        wins |= {team: wins.get(team, 0) | 1 << bit for team in winners}
+    return Named(league, season, wins, (met[0], met[1]) if met else None)

@@ -27,7 +27,7 @@ def no_picks(tree: Tree) -> Picks:
 def winner(tree: Tree, slots: Sequence[int], game: int) -> int:
     """The slot that this bracket sends on from a game: its pick, else the real winner, else OPEN."""
     picked = slots[game]
-    return int(tree.slot[tree.played[game][0]]) if picked == OPEN and game in tree.played else picked
+    return tree.real_winners.get(game, OPEN) if picked == OPEN else picked
 
 
 def contenders(tree: Tree, slots: Sequence[int], game: Game) -> tuple[int, int]:
@@ -38,35 +38,46 @@ def contenders(tree: Tree, slots: Sequence[int], game: Game) -> tuple[int, int]:
 
 
 def advance(tree: Tree, picks: Picks, team: int, round_: int) -> Picks:
-    """Pick a team to win a round, and so every round before it. Only picks that this contradicts are cleared."""
+    """Pick a team to win a round, and so every round before it. Only picks that this contradicts are cleared, and
+    the pick in a played game never changes, right, wrong or missing."""
     slot = int(tree.slot[team])
     if team in tree.losses:
         raise TipoffError(f"{tree.teams[team].name} has already lost.")
     if round_ == OPENING:
         if len(tree.slot_teams[slot]) == 1:
             raise TipoffError(f"{tree.teams[team].name} has no opening-round game.")
-        return Picks(picks.slots, picks.opening - set(tree.slot_teams[slot]) | {team})
+        return _with_opening(tree, picks, slot, {team})
     slots = list(picks.slots)
     for game in (tree.game_number(slot, earlier) for earlier in range(round_ + 1)):
-        if slots[game] != slot:
-            slots[game] = OPEN if game in tree.played else slot  # no credit for calling a game after it is over
-    return _pruned(tree, slots, picks.opening)
+        if game not in tree.played:
+            slots[game] = slot
+    return pruned(tree, slots, picks.opening)
 
 
 def withdraw(tree: Tree, picks: Picks, team: int, round_: int) -> Picks:
     """Take back the pick in the game that a team would play in a round, and the later picks that rest on it."""
     slot = int(tree.slot[team])
     if round_ == OPENING:
-        return Picks(picks.slots, picks.opening - set(tree.slot_teams[slot]))
+        return _with_opening(tree, picks, slot, set())
     slots = list(picks.slots)
-    slots[tree.game_number(slot, round_)] = OPEN
-    return _pruned(tree, slots, picks.opening)
+    if (game := tree.game_number(slot, round_)) not in tree.played:
+        slots[game] = OPEN
+    return pruned(tree, slots, picks.opening)
 
 
-def _pruned(tree: Tree, slots: list[int], opening: frozenset[int]) -> Picks:
+def _with_opening(tree: Tree, picks: Picks, slot: int, picked: set[int]) -> Picks:
+    undecided = tree.slot_holders(slot)
+    return Picks(picks.slots, picks.opening - set(undecided) | picked) if len(undecided) == 2 else picks
+
+
+def pruned(tree: Tree, slots: list[int], opening: frozenset[int]) -> Picks:
+    """Without the picks of teams that neither are picked to get there nor really have."""
+    real = tree.real_winners
     for game in tree.games:
-        if slots[game.number] not in contenders(tree, slots, game):
-            slots[game.number] = OPEN
+        if game.feeders and (slot := slots[game.number]) != OPEN:
+            feeder = game.feeders[slot in game.sides[1]]
+            if slot not in (slots[feeder], real.get(feeder)):
+                slots[game.number] = OPEN
     return Picks(tuple(slots), opening)
 
 

@@ -1,20 +1,23 @@
 """One request about the bracket and its answer, the same for the page, the API and the command line."""
 
 import datetime
+from collections.abc import Sequence
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from tipoff.bracket.board import BoardGame, board
 from tipoff.bracket.fill import Method, fill
-from tipoff.bracket.link import decode, encode
+from tipoff.bracket.link import encode, read
+from tipoff.bracket.named import Named, Reopened, paired_tree, place
 from tipoff.bracket.notes import field_notes
 from tipoff.bracket.odds import reach_odds
-from tipoff.bracket.picks import Picks, advance, chances_given, no_picks, winners_by_round, withdraw
+from tipoff.bracket.picks import Picks, advance, chances_given, winners_by_round, withdraw
 from tipoff.bracket.scorecard import Scorecard, scorecard, tiebreaker
 from tipoff.bracket.scoring import SCORING_HELP, parse_scoring
+from tipoff.bracket.semifinals import read_pairing
 from tipoff.bracket.stages import STAGE_HELP, split_stage
-from tipoff.bracket.tree import Tree, build_tree
+from tipoff.bracket.tree import OPENING, Tree, build_tree, with_regions
 from tipoff.errors import TipoffError
 from tipoff.forecast.field import Source
 from tipoff.forecast.forecast import Forecast
@@ -22,7 +25,8 @@ from tipoff.sheets import sheet_text
 
 MOST_PICKS = 200
 MOST_PLAYERS_OUT = 100
-PICK_HELP = f"A team to advance: {STAGE_HELP} TEAM:0 wins its opening-round game."
+PICK_HELP = f"A team to advance: {STAGE_HELP} TEAM:0 wins its opening-round game; A/B advances an undecided pair."
+SEMIFINALS_HELP = "Two regions that meet, as in East-South. It counts only while the pairing is a guess."
 FILL_HELP = "Finish the bracket with favorites, for the most expected points, or by a random draw from the model."
 
 
@@ -38,6 +42,7 @@ class BracketQuery(Struct, kw_only=True):
     without: Annotated[
         list[str], Meta(max_length=MOST_PLAYERS_OUT, description="A player who is out for the whole tournament.")
     ] = []
+    semifinals: Annotated[str, Meta(max_length=100, description=SEMIFINALS_HELP)] = ""
 
 
 class TeamOdds(Struct, kw_only=True):
@@ -63,7 +68,8 @@ class PlayerOut(Struct):
 
 
 class BracketReport(Struct, kw_only=True):
-    """`notes` say what about the field is projected or guessed. `picks` is the code for a link to this bracket."""
+    """`notes` say what about the field is projected or guessed. `picks` is the code for a link to this bracket, and
+    `reopened` lists the given link's picks that this field does not allow. The first two `regions` meet."""
 
     league: str
     season: int
@@ -71,9 +77,11 @@ class BracketReport(Struct, kw_only=True):
     source: Source
     notes: list[str]
     regions: list[str]
+    semifinals_guessed: bool
     without: list[PlayerOut]
     teams: list[TeamOdds]
     picks: str
+    reopened: list[Reopened]
     rounds: list[list[int | None]]
     games: list[BoardGame]
     scoring: str
@@ -82,19 +90,33 @@ class BracketReport(Struct, kw_only=True):
 
 
 def answer(forecast: Forecast, query: BracketQuery) -> tuple[Tree, BracketReport]:
+    tree, picks, reopened = resolve(forecast, query)
+    return tree, report(tree, picks, query.scoring, reopened)
+
+
+def resolve(forecast: Forecast, query: BracketQuery) -> tuple[Tree, Picks, list[Reopened]]:
+    """The tree and the picks that a request asks for, and those in its link that had to be reopened."""
     tree = build_tree(forecast, query.without)
     scoring = parse_scoring(query.scoring)
-    picks = decode(tree, query.picks) if query.picks else no_picks(tree)
+    linked = read(tree, query.picks) if query.picks else Named(forecast.league.code, forecast.season, {})
+    if query.semifinals and tree.field.semifinals_guessed:
+        tree = with_regions(tree, read_pairing(tree.field, query.semifinals))
+    else:
+        tree = paired_tree(tree, [linked])
+    picks, reopened = place(tree, linked)
     for text in query.unpick:
         picks = withdraw(tree, picks, *_team_and_round(tree, text))
     for text in query.pick:
-        picks = advance(tree, picks, *_team_and_round(tree, text))
+        team, round_ = _team_and_round(tree, text)
+        if "/" not in text and len(tree.slot_holders(int(tree.slot[team]))) == 2:
+            picks = advance(tree, picks, team, OPENING)
+        picks = advance(tree, picks, team, round_)
     if query.fill:
         picks = fill(tree, picks, query.fill, scoring, query.draw)
-    return tree, report(tree, picks, query.scoring)
+    return tree, picks, reopened
 
 
-def report(tree: Tree, picks: Picks, scoring: str = "espn") -> BracketReport:
+def report(tree: Tree, picks: Picks, scoring: str = "espn", reopened: Sequence[Reopened] = ()) -> BracketReport:
     reach = reach_odds(tree, chances_given(tree, picks))
     teams = []
     for number, (given, plain) in enumerate(zip(reach.tolist(), reach_odds(tree).tolist(), strict=True)):
@@ -121,9 +143,11 @@ def report(tree: Tree, picks: Picks, scoring: str = "espn") -> BracketReport:
         source=tree.field.source,
         notes=field_notes(tree),
         regions=tree.field.regions,
+        semifinals_guessed=tree.field.semifinals_guessed,
         without=[PlayerOut(player.id, player.name, team.id, player.worth) for team, player in tree.absences],
         teams=teams,
         picks=encode(tree, picks),
+        reopened=list(reopened),
         rounds=winners_by_round(tree, picks),
         games=board(tree, picks, reach),
         scoring=scoring,
@@ -148,7 +172,7 @@ def odds_csv(answered: BracketReport) -> str:
 
 def _team_and_round(tree: Tree, text: str) -> tuple[int, int]:
     name, round_ = split_stage(tree, text)
-    team = tree.forecast.team(name)
+    team = tree.forecast.team(name.partition("/")[0].strip())
     if team.id not in tree.positions:
         raise TipoffError(f"{team.name} is not in the field.")
     return tree.positions[team.id], round_

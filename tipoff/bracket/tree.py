@@ -34,7 +34,7 @@ class Game:
     slots: range  # those that lead to it
     feeders: tuple[int, int] | None  # the games whose winners meet here; None in round 0
 
-    @property
+    @cached_property
     def sides(self) -> tuple[range, range]:
         return self.slots[: len(self.slots) // 2], self.slots[len(self.slots) // 2 :]
 
@@ -121,6 +121,11 @@ class Tree:
         }
 
     @cached_property
+    def real_winners(self) -> dict[int, int]:
+        """Game number -> the slot that won it."""
+        return {game: int(self.slot[winner]) for game, (winner, _) in self.played.items()}
+
+    @cached_property
     def losses(self) -> dict[int, int]:
         """Team -> the round in which it lost."""
         return {loser: int(self.meeting[winner, loser]) for winner, loser in self.results}
@@ -181,6 +186,15 @@ def build_tree(forecast: Forecast, without: Iterable[str | int] = ()) -> Tree:
     return weakened
 
 
+def with_regions(tree: Tree, regions: list[str]) -> Tree:
+    """The same tree with its regions in another order, and so perhaps other semifinals."""
+    if regions == tree.field.regions:
+        return tree
+    moved = _laid_out(tree.forecast, msgspec.structs.replace(tree.field, regions=regions))
+    before = [tree.positions[team.id] for team in moved.teams]
+    return replace(moved, absences=tree.absences, forecast_chances=tree.forecast_chances[np.ix_(before, before)])
+
+
 def with_field(forecast: Forecast, field: Field) -> Forecast:
     return Forecast(msgspec.structs.replace(forecast.dictionary, field=field))
 
@@ -191,6 +205,13 @@ def _full_strength(forecast: Forecast) -> Tree:
     if field is None:
         advice = "Give one with --field." if forecast.league.college else "Brackets are for the college leagues."
         raise TipoffError(f"The {forecast.league.code} forecast has no tournament field. {advice}")
+    tree = _laid_out(forecast, field)
+    _fill_chances(tree, list(combinations(range(len(tree.teams)), 2)))
+    return tree
+
+
+def _laid_out(forecast: Forecast, field: Field) -> Tree:
+    """The tree, with its chances still to be filled in."""
     order = seed_order(max(entrant.seed for entrant in field.entrants))
 
     def slot(entrant: Entrant) -> int:
@@ -199,9 +220,7 @@ def _full_strength(forecast: Forecast) -> Tree:
     entrants = sorted(field.entrants, key=lambda entrant: (slot(entrant), entrant.team_id))
     teams = [forecast.team(entrant.team_id) for entrant in entrants]
     slots = np.array([slot(entrant) for entrant in entrants])
-    tree = Tree(forecast, field, entrants, teams, slots, (), np.zeros((len(teams), len(teams))))
-    _fill_chances(tree, list(combinations(range(len(teams)), 2)))
-    return tree
+    return Tree(forecast, field, entrants, teams, slots, (), np.zeros((len(teams), len(teams))))
 
 
 def _fill_chances(tree: Tree, pairs: Collection[tuple[int, int]]) -> None:

@@ -1,5 +1,6 @@
 """A tournament field: who is seeded where, and which games have been played."""
 
+from collections.abc import Collection
 from typing import Literal
 
 from msgspec import Struct
@@ -43,6 +44,7 @@ class Field(Struct, frozen=True, kw_only=True):
     regions_guessed: bool = False  # the schedule has not settled which games share a region
     semifinals_guessed: bool = False
     results: list[Outcome] = []
+    notes: list[str] = []  # anything else that a reader should know of it
 
 
 def opening_seeds(league: str, season: int) -> tuple[int, ...]:
@@ -52,6 +54,16 @@ def opening_seeds(league: str, season: int) -> tuple[int, ...]:
 
 def field_size(league: str, season: int) -> int:
     return REGIONS * SEEDS + len(opening_seeds(league, season))
+
+
+def regions_meeting(regions: list[str], pair: Collection[str | None]) -> list[str]:
+    """The regions in bracket order, with the two in `pair` sharing a semifinal. The first stays first."""
+    return sorted(regions, key=lambda region: (region in pair) != (regions[0] in pair))
+
+
+def pairings(regions: list[str]) -> list[list[str]]:
+    """Each way of pairing the regions in the semifinals, the given one first."""
+    return [regions_meeting(regions, (regions[0], other)) for other in regions[1:]]
 
 
 def seed_order(seeds: int = SEEDS) -> list[int]:
