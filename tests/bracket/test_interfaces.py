@@ -89,6 +89,34 @@ def test_a_bad_request_names_its_cause(app_with, query, cause):
     assert cause in reply.json["detail"]
 
 
+def test_against_an_undecided_pair_the_spread_weighs_both_opponents_as_the_chance_does(app_with):
+    client = app_with(76).test_client()
+    games = client.get(API).json["games"]
+    for game in (game for game in games if game["round"] == 1 and len(game["bottom"]["ids"]) == 2):
+        opening = next(one for one in games if [*one["top"]["ids"], *one["bottom"]["ids"]] == game["bottom"]["ids"])
+        sides = [opening["top"], opening["bottom"]]
+        replies = [client.get(f"/api/v1/mbb/matchup?a={game['top']['ids'][0]}&b={s['ids'][0]}").json for s in sides]
+        for shown, key in ((game["margin"], "margin"), (game["top"]["chance"], "p_a")):
+            mixed = sum(side["chance"] * reply[key] for side, reply in zip(sides, replies, strict=True))
+            assert shown == pytest.approx(mixed, abs=0.06 if key == "margin" else 0.01)
+
+
+def test_a_named_team_of_a_pair_is_the_one_that_advances_and_the_pair_stays_open(app_with):
+    client = app_with().test_client()
+    pair = next(game["bottom"]["ids"] for game in client.get(API).json["games"] if game["bottom"]["ids"][1:])
+    assert [client.get(f"{API}?pick={team}").json["rounds"][-1] for team in pair] == [[team] for team in pair]
+    assert client.get(f"{API}?pick={pair[0]}/{pair[1]}").json["games"][-1]["top"]["ids"] == pair
+
+
+def test_a_visitor_sets_a_guessed_pairing_and_the_link_keeps_it(app_with):
+    client = app_with(source="schedule", semifinals_guessed=True).test_client()
+    reply = client.get(f"{API}?semifinals=west+vs.+EAST&fill=favorites").json
+    assert reply["regions"] == ["East", "West", "South", "Midwest"]
+    assert "East against West and South against Midwest" in reply["notes"][0]
+    assert client.get(f"{API}?picks={reply['picks']}").json == reply
+    assert "The regions are East, South" in client.get(f"{API}?semifinals=East-North").json["detail"]
+
+
 def test_a_forecast_with_no_field_explains_itself(run, home):
     client = create_app(publish_into(home, made_up_dictionary())).test_client()
     assert "There is no field yet" in client.get("/mbb/bracket").text
@@ -119,7 +147,7 @@ def test_a_link_keeps_its_picks_when_a_player_in_it_is_no_longer_known(app_with)
     code = client.get(f"{API}?pick=1:6").json["picks"]
     page = client.get(f"/mbb/bracket?picks={code}&without=100&without=999999").text
     assert "A player could not be marked out" in page
-    assert f'data-query="picks={code}&amp;without=100"' in page
+    assert f'href="/api/v1/mbb/bracket?picks={code}&amp;without=100"' in page
 
 
 def test_the_command_prints_what_the_api_gives(app_with, run):

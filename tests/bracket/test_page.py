@@ -43,14 +43,14 @@ def test_a_bracket_is_filled_shared_reloaded_and_printed(page, serve, app_with, 
     expect(page.locator("#toast")).to_contain_text("Link copied")
     link = page.evaluate("navigator.clipboard.readText()")
     assert link == page.url
-    assert len(link.partition("?picks=")[2]) <= 27
+    assert len(link) < 150
     page.reload()
     assert picks(page) == filled
     assert [sheets(page, paper) for paper in ("Letter", "A4")] == [1, 1]
 
     page.goto(f"{address}/mbb/bracket")
     assert picks(page) == []
-    page.click("#resume a")
+    page.click("#resume")
     expect(page).to_have_url(link)
 
 
@@ -93,6 +93,7 @@ def test_a_team_shows_its_path_and_the_odds_follow_picks_and_players_out(page, s
     page.select_option("#roster", "Alder Bay")
     expect(page.locator("#player")).to_have_value("")
     page.select_option("#player", "100")
+    expect(page.locator("#adjusted")).to_contain_text("without")
     cell = page.locator("#odds_rows tr:has(a[href$='/1']) td:last-child")
     expect(cell).to_have_text(f"{title_odds('pick=1:4&without=100'):.0%}")
     expect(page.locator("#odds_rows td").first).to_have_text("16")
@@ -129,6 +130,6 @@ def test_results_show_on_an_earlier_link_and_another_fields_link_shows_no_picks(
     page.focus("#g1-2a")
     assert accessibility_faults(page) == []
 
-    page.goto(f"{serve(app_with(68))}/mbb/bracket?picks={code}")
+    page.goto(f"{serve(app_with(76))}/mbb/bracket?picks={code}")
     expect(page.get_by_role("alert")).to_contain_text("made for another field")
     assert picks(page) == []

@@ -7,17 +7,18 @@ from msgspec import Meta, Struct, structs
 from werkzeug.exceptions import NotFound
 from werkzeug.wrappers import Response as AnyResponse
 
-from tipoff.app.bracket_view import Path, View
+from tipoff.app.bracket_view import Held, Path, View
 from tipoff.app.routes import api, page
 from tipoff.app.templating import render
-from tipoff.bracket.link import LinkError, decode
+from tipoff.bracket.link import LinkError, code, read
+from tipoff.bracket.named import reopened_note
 from tipoff.bracket.report import BracketQuery, BracketReport, answer, odds_csv
 from tipoff.bracket.tree import build_tree
 from tipoff.errors import UnknownNameError
 from tipoff.forecast.forecast import Forecast
 
 # The macros of bracket/parts.html that a pick can change, each drawn into the element with its id.
-PARTS = ("score", "tabs", "board", "adjusted", "absent", "odds_choice", "odds_rows")
+PARTS = ("score", "notes", "tabs", "board", "adjusted", "absent", "odds_choice", "odds_rows")
 blueprint = Blueprint("bracket", __name__)
 
 
@@ -31,6 +32,8 @@ class Redrawn(Struct):
     """`query` is the page's new address, `parts` its changed HTML by element id, and `paths` each team's odds."""
 
     query: str
+    state: Held
+    reopened: str
     parts: dict[str, str]
     paths: dict[str, Path]
     summary: str
@@ -63,9 +66,10 @@ def bracket_csv(forecast: Forecast, query: BracketQuery) -> Response:
 @api(blueprint, "/<college:league>/bracket/view")
 def bracket_view(forecast: Forecast, query: PageQuery) -> Redrawn:
     """The same answer, drawn for the bracket page, which calls this after each pick."""
-    view = View(*answer(with_a_field(forecast), query), query.odds)
+    view = view_of(with_a_field(forecast), query)
     macros = current_app.jinja_env.get_template("bracket/parts.html").module
-    return Redrawn(view.query(), {part: str(getattr(macros, part)(view)) for part in PARTS}, view.paths, view.summary)
+    parts = {part: str(getattr(macros, part)(view)) for part in PARTS}
+    return Redrawn(view.query(), view.held, reopened_note(view.report.reopened), parts, view.paths, view.summary)
 
 
 @page(blueprint, "/<college:league>/bracket")
@@ -73,10 +77,19 @@ def bracket_page(forecast: Forecast, query: PageQuery) -> str | AnyResponse:
     if forecast.dictionary.field is None:
         return render("bracket/no_field.html", forecast=forecast, twin=None)
     query, refusals = still_valid(forecast, query)
-    view = View(*answer(forecast, query), query.odds)
+    view = view_of(forecast, query)
     if (query.pick or query.unpick or query.fill) and not refusals:  # a form sent with scripts off
         return redirect(f"/{forecast.league.code}/bracket?{view.query()}", 303)
     return render("bracket/page.html", forecast=forecast, view=view, refusals=refusals, twin=view.twin)
+
+
+def view_of(forecast: Forecast, query: PageQuery) -> View:
+    tree, report = answer(forecast, query)
+    other_pairing = report.regions != build_tree(forecast).field.regions
+    link = report.picks if other_pairing or any(game.pick is not None for game in report.games) else ""
+    if report.reopened and not (query.pick or query.unpick or query.fill or query.semifinals):
+        link = code(read(tree, query.picks))  # until its picks are changed, it keeps those that a later field may allow
+    return View(tree, report, query.odds, link)
 
 
 def still_valid(forecast: Forecast, query: PageQuery) -> tuple[PageQuery, list[str]]:
@@ -85,7 +98,7 @@ def still_valid(forecast: Forecast, query: PageQuery) -> tuple[PageQuery, list[s
     picks, without, refusals = query.picks, [], []
     try:
         if picks:
-            decode(tree, picks)
+            read(tree, picks)
     except LinkError as error:
         picks = ""
         refusals.append(f"{error} No picks from it are shown.")

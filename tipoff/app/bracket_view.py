@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from msgspec import Struct, json
 
 from tipoff.bracket.board import BoardGame, Contender
-from tipoff.bracket.link import FINGERPRINT_LENGTH, VERSION
+from tipoff.bracket.named import reopened_heading
 from tipoff.bracket.report import BracketReport, TeamOdds, best_first
 from tipoff.bracket.scoring import PRESETS
 from tipoff.bracket.tree import ROUND_NAMES, Tree
@@ -34,12 +34,22 @@ class Path(Struct):
     seed: int
     detail: str
     tone: str
-    id: int
+    ids: list[int]
     slot: int
     lost_in: int | None
     given: list[str]
     before: list[str]
     shares: list[float]
+
+
+class Held(Struct):
+    """The bracket as the page holds it. `picks` are pairs of a team's id and a round that it wins, `options` is the
+    rest of the page's query, and `semifinals` is the pairing while that is a guess."""
+
+    code: str
+    picks: list[tuple[int, int]]
+    options: str
+    semifinals: str
 
 
 @dataclass
@@ -71,6 +81,7 @@ class View:
     tree: Tree
     report: BracketReport
     odds: str
+    link: str  # the code for the page's address; empty when there is nothing to hold
 
     presets = PRESETS
     reached_names = tuple(zip(REACHED, REACHED_SHORT, strict=True))
@@ -87,12 +98,40 @@ class View:
 
     @cached_property
     def has_picks(self) -> bool:
-        return any(game.pick is not None for game in self.report.games)
+        return bool(self.picked)
+
+    @cached_property
+    def picked(self) -> set[tuple[int, int]]:
+        return {(game.pick, game.round) for game in self.report.games if game.pick is not None}
+
+    @property
+    def given_picks(self) -> bool:
+        """Whether the table's odds take the picks as given. With every game picked, that would leave only ticks."""
+        return self.odds == "picks" and self.report.score.open > 0
+
+    @property
+    def held(self) -> Held:
+        semifinals = "-".join(self.report.regions[:2]) if self.report.semifinals_guessed else ""
+        return Held(self.link, sorted(self.picked), self.query(picks=None), semifinals)
+
+    @property
+    def held_json(self) -> str:
+        return json.encode(self.held).decode()
+
+    @property
+    def pairings(self) -> list[str]:
+        """The regions that a visitor may put against the first."""
+        settable = self.report.semifinals_guessed and not self.tree.field.regions_guessed
+        return sorted(self.report.regions[1:]) if settable else []
+
+    @property
+    def reopened_heading(self) -> str:
+        return reopened_heading(self.report.reopened)
 
     def state(self, **changes: object) -> list[tuple[str, object]]:
         """The parameters that reopen this bracket, without those at their defaults."""
         state = {
-            "picks": self.report.picks if self.has_picks else None,
+            "picks": self.link or None,
             "scoring": None if self.report.scoring == "espn" else self.report.scoring,
             "odds": None if self.odds == "picks" else self.odds,
             **changes,
@@ -112,7 +151,7 @@ class View:
 
     @property
     def csv(self) -> str:
-        picks = {} if self.odds == "picks" else {"picks": None}
+        picks = {} if self.given_picks else {"picks": None}
         return self.address(f"/api/v1/{self.report.league}/bracket.csv", odds=None, **picks)
 
     @cached_property
@@ -142,17 +181,23 @@ class View:
         address = f"/{self.report.league}/matchup?{query}"
         if game.margin is None or not round(game.margin, 1):
             return address, "Matchup" if game.margin is None else "Even"
-        favorite, own_floor = (a, "a") if game.margin > 0 else (b, "b")
+        favorite, own_floor = (game.top, "a") if game.margin > 0 else (game.bottom, "b")
         floor = "" if game.site == "neutral" else " at home" if game.site == own_floor else " away"
-        return address, f"{self.teams[favorite].abbreviation} by {number(abs(game.margin))}{floor}"
+        return (
+            address,
+            f"{self.name(favorite, 'abbreviation').replace(' / ', '/')} by {number(abs(game.margin))}{floor}",
+        )
 
     @cached_property
-    def champion(self) -> tuple[Team, str] | None:
-        """The real champion, else the picked one, with a word on which."""
+    def champion(self) -> tuple[Team, str, str] | None:
+        """The real champion, else the picked one, with its name (both of an undecided pair) and a word on which."""
         final, picked = self.report.games[-1], self.report.rounds[-1][0]
         if final.winner is not None:
-            return self.teams[final.winner], "National champion"
-        return None if picked is None else (self.teams[picked], "Your champion")
+            return self.teams[final.winner], self.teams[final.winner].name, "National champion"
+        if picked is None:
+            return None
+        side = next((side for side in (final.top, final.bottom) if side.picked), None)
+        return self.teams[picked], self.name(side, "name") if side else self.teams[picked].name, "Your champion"
 
     @cached_property
     def leaders(self) -> list[tuple[TeamOdds, float]]:
@@ -162,7 +207,7 @@ class View:
 
     @property
     def rows(self) -> list[tuple[TeamOdds, list[float]]]:
-        given = self.odds == "picks"
+        given = self.given_picks
         return [(team, reached(team, given)) for team in best_first(self.report.teams, given)]
 
     @cached_property
@@ -175,11 +220,6 @@ class View:
     @property
     def paths_json(self) -> str:
         return json.encode(self.paths).decode()
-
-    @property
-    def field_code(self) -> str:
-        """The start that every link to this field shares."""
-        return self.report.picks[: len(VERSION) + FINGERPRINT_LENGTH]
 
     def _path(self, group: list[int]) -> Path:
         entries = [self.report.teams[team] for team in group]
@@ -194,7 +234,7 @@ class View:
             seed=entry.seed,
             detail=f"{entry.seed} seed, {entry.region}" + (f" · {team.wins}–{team.losses}" if len(group) == 1 else ""),
             tone=team_tone(team) if len(group) == 1 else "ink",
-            id=team.id,
+            ids=[entry.id for entry in entries],
             slot=int(self.tree.slot[group[0]]),
             lost_in=None if lost_in is None else lost_in + 1,
             given=list(map(chance, given)),
@@ -203,9 +243,13 @@ class View:
         )
 
     @property
-    def missing_lately(self) -> list[tuple[Team, Player]]:
+    def absent(self) -> list[tuple[Team, Player, bool]]:
+        """Those missing lately, then any others marked out, each with whether they are. A tick moves nobody."""
         alive = [team for number, team in enumerate(self.tree.teams) if number not in self.tree.losses]
-        return missing_lately(alive, {player.id for player in self.report.without})[:MISSING_SHOWN]
+        out = {player.id for _, player in self.tree.absences}
+        listed = {player.id: (team, player) for team, player in missing_lately(alive)[:MISSING_SHOWN]}
+        listed |= {player.id: (team, player) for team, player in self.tree.absences}
+        return [(team, player, player.id in out) for team, player in listed.values()]
 
     @property
     def summary(self) -> str:

@@ -1,13 +1,10 @@
 // Puts the API's answer on the page.
 import { sort } from "../sortable.js";
-import { markRound } from "./moving.js";
+import { holdTabStop, markRound } from "./moving.js";
 import { relight } from "./path.js";
 
 const element = (id) => document.getElementById(id);
-const calm = matchMedia("(prefers-reduced-motion: reduce)");
-const occupant = (line) => line.matches(".set") && line.dataset.team;
 const PAUSE_MILLISECONDS = 400;
-const MOST_ANIMATED = 6;
 const drawn = {};
 let tableTimer;
 
@@ -27,12 +24,11 @@ function morphChildren(old, fresh) {
 }
 
 function drawBoard(html) {
-  const lines = [...element("board").querySelectorAll(".line")];
-  const before = lines.map(occupant);
-  morphChildren(element("board"), Object.assign(document.createElement("template"), { innerHTML: html }).content);
-  const arrived = lines.filter((line, at) => occupant(line) && occupant(line) !== before[at]);
-  if (calm.matches || arrived.length > MOST_ANIMATED) return;
-  for (const line of arrived) line.animate({ opacity: [0.2, 1] }, 200);
+  const tabStop = element("board").querySelector(".line[tabindex='0']")?.id;
+  const { content } = Object.assign(document.createElement("template"), { innerHTML: html });
+  for (const one of content.querySelectorAll(".line, .spread")) one.tabIndex = -1;
+  morphChildren(element("board"), content);
+  holdTabStop(element(tabStop) ?? element("board").querySelector(".line"));
 }
 
 function drawTable(html) {
@@ -41,16 +37,19 @@ function drawTable(html) {
   sort(heading.closest("table"), heading, heading.ariaSort);
 }
 
-export function draw({ parts: { board, odds_rows, ...others }, paths, summary }) {
+export function draw({ parts: { board, odds_rows, ...others }, paths, summary, query }) {
   const focused = document.activeElement.id;
   // The table costs as much to draw as all the rest, so while it is out of sight it waits for a pause.
   clearTimeout(tableTimer);
   if (element("odds").getBoundingClientRect().top < innerHeight) drawTable(odds_rows);
   else tableTimer = setTimeout(drawTable, PAUSE_MILLISECONDS, odds_rows);
-  relight(paths, () => drawBoard(board));
+  relight(() => drawBoard(board), paths);
   for (const [id, html] of Object.entries(others)) {
-    if (drawn[id] !== html) element(id).innerHTML = drawn[id] = html;
+    if (drawn[id] !== html || id === "absent") element(id).innerHTML = drawn[id] = html;
   }
+  if (focused !== "scoring") element("scoring").value = new URLSearchParams(query).get("scoring") ?? "espn";
+  const twin = document.querySelector(".site-foot [type='application/json']");
+  if (twin) twin.search = query;
   markRound();
   if (focused && document.activeElement === document.body) element(focused)?.focus({ preventScroll: true });
   element("announcer").textContent = summary;

@@ -3,6 +3,24 @@ const root = document.getElementById("bracket");
 const board = document.getElementById("board");
 const SWIPE_PIXELS = 70;
 
+/** Adds to what this history entry keeps through a reload. Safari refuses when that is asked too often. */
+export function remember(changes, address) {
+  try {
+    history.replaceState({ ...history.state, ...changes }, "", address);
+  } catch {}
+}
+
+/** The games are one stop for the Tab key: the line last in focus, then its spread. Arrow keys reach the rest. */
+export function holdTabStop(line) {
+  const stops = [line, line.parentElement.querySelector(".spread")];
+  for (const one of board.querySelectorAll(".line, .spread")) {
+    const index = stops.includes(one) ? "0" : "-1";
+    if (one.getAttribute("tabindex") !== index) one.tabIndex = index;
+  }
+}
+
+board.addEventListener("focusin", ({ target }) => target.matches(".line") && holdTabStop(target));
+
 export function markRound() {
   for (const tab of root.querySelectorAll("#tabs button")) {
     tab.ariaCurrent = tab.dataset.show === root.dataset.round ? "step" : null;
@@ -13,7 +31,8 @@ function showRound(round) {
   if (!document.getElementById(`tab-${round}`)) return;
   root.style.setProperty("--from", round > root.dataset.round ? "24px" : "-24px");
   root.dataset.round = round;
-  history.replaceState({ round }, "");
+  remember({ round });
+  holdTabStop(board.querySelector(`.round-${round} .line`));
   markRound();
 }
 
@@ -66,4 +85,5 @@ board.addEventListener("keydown", (event) => {
   ahead.sort((a, b) => a.distance - b.distance)[0]?.line.focus();
 });
 
-showRound(history.state?.round ?? root.dataset.round);
+const { round } = history.state ?? {};
+showRound(document.getElementById(`tab-${round}`) ? round : root.dataset.round);

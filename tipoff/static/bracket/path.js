@@ -1,4 +1,6 @@
 // Lights one team's way through the bracket. The odds arrive from the server already worked out and worded.
+import { onChosen } from "./choosing.js";
+
 const root = document.getElementById("bracket");
 const strip = document.getElementById("path");
 const finder = document.getElementById("follow");
@@ -7,6 +9,13 @@ let paths = JSON.parse(root.dataset.paths);
 let followed = null;
 let shown;
 const undoLighting = [];
+
+// On a narrow screen the strip lies over the games, so there it opens only when asked for, and never under a finger.
+const narrow = matchMedia(document.querySelector("link[href*='rounds.css']").media);
+
+/** By a team's id, or by both ids of an undecided pair. */
+export const slotOf = (team) => paths[team]?.slot;
+export const nameOf = (team) => paths[team]?.name;
 
 const wire = (share) => `${1.5 + 4.5 * share}px`;
 
@@ -51,12 +60,12 @@ function describe(path) {
   document.getElementById("hint").hidden = Boolean(path);
   if (!path) return;
   strip.className = `path ${path.tone}`;
-  Object.assign(strip.querySelector("a"), { textContent: path.name, href: `teams/${path.id}` });
+  Object.assign(strip.querySelector("a"), { textContent: path.name, href: `teams/${path.ids[0]}` });
   strip.querySelector("p small").textContent = path.detail;
   strip.querySelectorAll("[name]").forEach((button, stage) => {
     button.hidden = !stage && path.before[0] === "100%";
     button.disabled = path.lost_in !== null || path.before[stage] === "100%";
-    button.value = `${path.id}:${stage}`;
+    button.value = `${path.ids.join("/")}:${stage}`;
     button.style.setProperty("--share", path.shares[stage]);
     button.querySelector("b").textContent = path.given[stage];
     button.querySelector("small").textContent = path.given[stage] === path.before[stage] ? "" : `was ${path.before[stage]}`;
@@ -75,24 +84,28 @@ function follow(key) {
   show(key);
 }
 
-/** Takes the lighting off while `redraw` changes the board, then puts it back with new odds. */
-export function relight(newPaths, redraw) {
+/** Takes the lighting off while `redraw` changes the board, then puts it back, with new odds if there are any. */
+export function relight(redraw, newPaths = paths) {
   light(null);
-  redraw();
+  shown = null;
   paths = newPaths;
+  redraw();
   show(followed);
 }
 
 const board = document.getElementById("board");
 const teamAt = (event) => event.target.closest("[data-team]")?.dataset.team;
-board.addEventListener("pointerover", (event) => event.pointerType === "mouse" && show(teamAt(event) ?? followed));
+const pointedAt = (event) => event.pointerType === "mouse" && !narrow.matches;
+board.addEventListener("pointerover", (event) => pointedAt(event) && show(teamAt(event) ?? followed));
 board.addEventListener("pointerleave", () => show(followed));
-for (const kind of ["focusin", "click"]) board.addEventListener(kind, (event) => teamAt(event) && follow(teamAt(event)));
+for (const kind of ["focusin", "click"]) {
+  board.addEventListener(kind, (event) => teamAt(event) && !narrow.matches && follow(teamAt(event)));
+}
 strip.querySelector(".close").addEventListener("click", () => follow(null));
 addEventListener("keydown", (event) => event.key === "Escape" && follow(null));
-finder.addEventListener("change", () => {
-  follow(finder.value);
+onChosen(finder, (team) => {
+  follow(team);
   [...board.querySelectorAll(".cell.lit")].find((cell) => cell.offsetParent)?.scrollIntoView({ block: "center" });
-  finder.value = "";
 });
+finder.addEventListener("blur", () => (finder.value = ""));
 follow(new URLSearchParams(location.search).get("team"));
