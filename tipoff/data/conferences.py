@@ -1,4 +1,6 @@
-"""The short names of ESPN's conference ids."""
+"""Conferences: the short names of ESPN's ids, and the members that a schedule does not give."""
+
+import pandas as pd
 
 SHARED = {
     1: "America East",
@@ -40,9 +42,31 @@ SHARED = {
     933: "Pac-10",
     934: "Pac-12",
 }
-CONFERENCES = {"mbb": SHARED | {49: "Summit"}, "wbb": SHARED}
+EAST, WEST = 5, 6
+CONFERENCES = {"mbb": SHARED | {49: "Summit"}, "wbb": SHARED, "nba": {EAST: "East", WEST: "West"}}
+NBA_EAST = {1, 2, 4, 5, 8, 11, 14, 15, 17, 18, 19, 20, 27, 28, 30}
+CONFERENCE_SCHEDULE = 10  # games against one conference's teams; no outsider plays so many
 
 
 def conference_name(league_code: str, conference_id: int | None) -> str:
-    """The name, or "" when the id is missing or unknown."""
-    return CONFERENCES.get(league_code, {}).get(conference_id, "")  # type: ignore[arg-type]
+    """The name, or "" without an id. A conference that is new to Tipoff goes by its number."""
+    if conference_id is None or pd.isna(conference_id):
+        return ""
+    return CONFERENCES[league_code].get(conference_id, f"Conference {conference_id}")
+
+
+def with_conferences(league_code: str, teams: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:
+    """One season's teams, with the conference filled in for the NBA and for a member that the source gave none."""
+    if league_code == "nba":
+        found = teams["team_id"].isin(NBA_EAST).map({True: EAST, False: WEST})
+    else:
+        listed = teams.set_index("team_id")["conference_id"]
+        found = teams.loc[teams["member"] & teams["conference_id"].isna(), "team_id"]
+        found = found.map(lambda team: _usual_opponents(team, games, listed))
+    return teams.assign(conference_id=teams["conference_id"].fillna(found.astype(teams["conference_id"].dtype)))
+
+
+def _usual_opponents(team: int, games: pd.DataFrame, conferences: pd.Series) -> int | None:
+    opponents = pd.concat([games["away_id"][games["home_id"].eq(team)], games["home_id"][games["away_id"].eq(team)]])
+    met = opponents.map(conferences).value_counts()
+    return int(met.idxmax()) if len(met) and met.max() >= CONFERENCE_SCHEDULE else None
