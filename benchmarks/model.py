@@ -1,4 +1,4 @@
-"""The default model's figures: python -m benchmarks.model HOME [accuracy] [what-if] [parts]
+"""The default model's figures: python -m benchmarks.model HOME [accuracy] [parts]
 
 HOME holds the three leagues, scraped from the development data.
 """
@@ -10,9 +10,7 @@ from itertools import chain
 from pathlib import Path
 from unittest.mock import patch
 
-import numpy as np
 import pandas as pd
-from scipy.stats import linregress
 
 from benchmarks.timing import SHARED_DATA, Bench, command
 from tests.made_up_releases import write_releases
@@ -23,16 +21,11 @@ from tipoff.forecast.record import Summary
 from tipoff.leagues import LEAGUES
 from tipoff.model import features
 from tipoff.model.columns import times
-from tipoff.model.forecaster import fit
-from tipoff.model.history import History, training_games
-from tipoff.model.season import read_season
 from tipoff.model.settings import SETTINGS
-from tipoff.model.timeline import replay
 from tipoff.model.walk_forward import walk_forward
 
 DECADE = range(2016, 2026)
 REPORTED = {"mbb": range(2023, 2027), "wbb": range(2023, 2026), "nba": range(2022, 2025)}
-WITH_PLAYERS = {"mbb": [2025, 2026], "wbb": [2023, 2024, 2025, 2026], "nba": [2022, 2023, 2024, 2025]}
 PARTS = {
     "The other adjusted statistics": ["statistics", "steady_statistics", "style"],
     "Earlier seasons, reweighted": ["earlier_seasons"],
@@ -80,38 +73,6 @@ def accuracy(home: Path) -> None:
     show("nba 2022-2024", summarize(LEAGUES["nba"], nba.games))
 
 
-def shortfalls(history: History, year: int) -> pd.DataFrame:
-    """For each side that had a regular sit out: what marking the game's absentees out predicts, and what happened."""
-    earlier = history.before(year)
-    model = fit(training_games([past.played for past in earlier]), history.settings)
-    timeline = replay(read_season(history.store, year), earlier[-1].closing, history.settings)
-    absent = {name: values[~timeline.regulars["played"]] for name, values in timeline.regulars.items()}
-    step, team = absent["step"], absent["team"]
-    pace = timeline.by_day["pace"][step, team] + timeline.by_day["league_pace"][step, team]
-    lost, newly_out = np.zeros((2, *timeline.by_day["pace"].shape))
-    np.add.at(lost, (step, team), absent["chance"] * model.player_worth(absent["worth"], pace)[0])
-    np.add.at(newly_out, (step, team), absent["chance"] > 0.5)
-    played, games = timeline.played(), timeline.season.games[timeline.season.rated]
-    steps = timeline.season.steps_before(games["date"])
-    predicted = lost[steps, games["home"]] - lost[steps, games["away"]]
-    actual = model.predict(played)["margin"].to_numpy() - played.game["margin"]
-    sides = [(newly_out[steps, games[side]] > 0, sign) for side, sign in (("home", 1), ("away", -1))]
-    return pd.concat(
-        pd.DataFrame({"predicted": sign * predicted[out], "actual": sign * actual[out]}) for out, sign in sides
-    )
-
-
-def what_if(home: Path) -> None:
-    for league, years in WITH_PLAYERS.items():
-        history = History(Store(home, league), SETTINGS[league])
-        rows = pd.concat(shortfalls(history, year) for year in years)
-        line = linregress(rows["predicted"], rows["actual"])
-        print(
-            f"{league} {years}: {len(rows)} absences, slope {line.slope:.2f} ± {1.96 * line.stderr:.2f}, intercept "
-            f"{line.intercept:.2f}; shortfall {rows['actual'].mean():.2f}, predicted {rows['predicted'].mean():.2f}"
-        )
-
-
 def stack_error(store: Store, silenced: Iterable[str]) -> float:
     """The linear stack's error when it is fitted and run with some groups of terms set to zero."""
 
@@ -120,7 +81,7 @@ def stack_error(store: Store, silenced: Iterable[str]) -> float:
 
     names = ("team_margin_terms", "home_margin_terms", "schedule_margin_terms")
     with patch.multiple(features, **{name: without(getattr(features, name)) for name in names}):
-        return error(walk_forward(store, REPORTED[store.league], "stack"))
+        return error(walk_forward(store, REPORTED[store.league], "stack", settings=SETTINGS[store.league]))
 
 
 def parts(home: Path) -> None:
@@ -149,5 +110,5 @@ def measure(bench: Bench) -> None:
 
 
 if __name__ == "__main__":
-    for chosen in sys.argv[2:] or ["accuracy", "what-if", "parts"]:
-        {"accuracy": accuracy, "what-if": what_if, "parts": parts}[chosen](Path(sys.argv[1]))
+    for chosen in sys.argv[2:] or ["accuracy", "parts"]:
+        {"accuracy": accuracy, "parts": parts}[chosen](Path(sys.argv[1]))

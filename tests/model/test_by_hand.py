@@ -15,7 +15,7 @@ from tipoff.model.perceptron import Scaler, forward
 from tipoff.model.schedule import rest_and_travel
 from tipoff.model.season import Season
 from tipoff.model.statistics import STATISTICS, game_statistics
-from tipoff.model.uncertainty import error_scale
+from tipoff.model.uncertainty import error_scale, fit_error_scale
 
 BOXES = {
     "team_id": [1, 2],
@@ -62,7 +62,7 @@ def test_without_a_box_the_score_still_counts_and_nothing_else_does():
     statistics = one_game({"team_id": [1, 2]})
     known = [name for name, value in named(STATISTICS, statistics["home"]).items() if not np.isnan(value)]
     assert known == ["efficiency", "points", "comfort"]
-    assert np.isnan(statistics["pace"])
+    assert statistics["pace"] == (90 + 60) / 2
 
 
 def test_rest_and_travel_follow_a_team_from_home_onto_the_road():
@@ -87,10 +87,17 @@ def test_rest_and_travel_follow_a_team_from_home_onto_the_road():
     assert not home["travel"].any()
 
 
-def test_the_error_scale_grows_with_pace_and_with_unproven_teams():
-    side = {"pace": np.array([35, 38.5, 35]), "league_pace": np.full(3, 35), "unproven": np.array([0, 0, 1])}
-    scale = error_scale([np.log(10), 0.5, 0.2], Pairings.unscheduled(side, side))
-    assert scale == pytest.approx([10, 10 * np.exp(0.05), 10 * np.exp(0.2)])
+def test_the_error_scale_grows_with_pace_with_unproven_teams_and_in_mismatches():
+    side = {"pace": np.array([35, 38.5, 35, 35]), "league_pace": np.full(4, 35), "unproven": np.array([0, 0, 1, 0])}
+    coefficients = {"constant": np.log(10), "extra_pace": 0.5, "unproven": 0.2, "mismatch": 0.1}
+    scale = error_scale(coefficients, Pairings.unscheduled(side, side), np.array([0, 0, 0, -30]))
+    assert scale == pytest.approx(10 * np.exp([0, 0.05, 0.2, 0.15]))
+
+
+def test_the_error_scale_is_fitted_to_the_misses_real_spread():
+    mismatch, miss = np.tile([0, 0, 1, 1], 5000), np.tile([10, -10, 13, -13], 5000)
+    fitted = fit_error_scale({"scale": {"constant": np.ones(20_000), "mismatch": mismatch}}, miss, np.ones(20_000))
+    assert fitted == pytest.approx({"constant": np.log(10), "mismatch": np.log(1.3)}, abs=1e-3)
 
 
 def test_the_scaler_silences_what_never_varied_or_is_missing_and_caps_what_is_wild():

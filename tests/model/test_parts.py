@@ -5,14 +5,11 @@ from hypothesis import strategies as st
 
 from tipoff.data.tables import PLAYER_BOXES
 from tipoff.model.columns import named
-from tipoff.model.forecaster import fit
-from tipoff.model.history import History, training_games
+from tipoff.model.history import History
 from tipoff.model.kalman import TeamFilter
-from tipoff.model.network import build
-from tipoff.model.pairings import Pairings
 from tipoff.model.rosters import fill_the_floor
-from tipoff.model.settings import MEN, PriorVariances, with_changes
-from tipoff.model.stack import fit_stack
+from tipoff.model.settings import PriorVariances
+from tipoff.model.stack import Ridge
 
 
 @given(st.integers(0, 10_000), st.sampled_from([-1, 1]))
@@ -38,11 +35,19 @@ def test_the_stack_keeps_a_signal_silences_noise_and_leaves_an_empty_group_at_it
     signal, noise = random.normal(size=(4000, 2)), random.normal(size=(4000, 30))
     terms = {"signal": named("xy", signal), "noise": named(range(30), noise), "empty": {"z": np.zeros(4000)}}
     target = signal @ [3, -2] + random.normal(0, 10, 4000)
-    fitted = fit_stack(terms, target, np.ones(4000), {"z": 0.7})
+    ridge = Ridge({"z": 0.7})
+    ridge.add(terms, target)
+    fitted = ridge.coefficients()
     assert [fitted["x"], fitted["y"]] == pytest.approx([3, -2], abs=0.5)
     least_squares = np.linalg.lstsq(noise, target)[0]
     assert np.linalg.norm([fitted[name] for name in range(30)]) < 0.5 * np.linalg.norm(least_squares)
     assert fitted["z"] == 0.7
+
+
+def test_a_column_of_rounding_errors_gets_no_huge_coefficient():
+    random, ridge = np.random.default_rng(0), Ridge()
+    ridge.add({"dust": {"x": random.normal(0, 1e-7, 1000)}}, random.normal(0, 10, 1000))
+    assert abs(ridge.coefficients()["x"]) < 0.1
 
 
 def test_an_absent_players_minutes_go_to_the_stand_ins():
@@ -50,27 +55,16 @@ def test_an_absent_players_minutes_go_to_the_stand_ins():
     assert fill_the_floor(np.array([[8.0, 4.0]]), np.array([[-2.0, 2.0]])).tolist() == [[7.0, 4.0]]
 
 
-def test_the_network_has_the_published_shape_and_swapping_the_teams_negates_it(store):
-    games = training_games([past.played for past in History(store, MEN).before(2026)])
-    model = fit(games, with_changes(MEN, {"epochs": 30, "learning_rate": 0.003}))
-    layers = next(layer for layer in build(5).layers if hasattr(layer, "layers")).layers
-    shape = [(layer.units, layer.activation.__name__) for layer in layers]
-    assert shape == [(200, "softsign"), (75, "softsign"), (10, "relu"), (1, "linear")]
-    margin = model.neutral_margin(games)
-    assert np.std(margin - model.stack_margin(games)) > 0.5
-    assert model.neutral_margin(Pairings(games.b, games.a, games.game)) == pytest.approx(-margin, abs=1e-4)
-
-
 def test_one_games_player_lines_do_not_make_everyone_else_a_newcomer_next_season(store):
     for year in (2023, 2024):
         players = store.read(PLAYER_BOXES, [year])
         store.write(year, [(PLAYER_BOXES, players[players["game_id"] == players["game_id"].iloc[0]])])
-    assert not History(store, MEN).before(2026)[-1].played.gap("roster_role")["roster_role"].any()
+    assert not next(History(store).played(2025)).gap("roster_role")["roster_role"].any()
 
 
 def test_a_players_record_follows_a_transfer(store):
     def roster_gap():
-        games = History(store, MEN).before(2026)[-1].played
+        games = next(History(store).played(2025))
         facts = store.read(PLAYER_BOXES, [2025]).query("team_id == 64")["game_id"]
         return np.abs(games.gap("roster_results")["roster_results"][np.isin(games.game["id"], facts)][1:6]).mean()
 

@@ -11,6 +11,7 @@ from tests.nba.made_up_nba import made_up_summary
 from tipoff.app.factory import create_app
 from tipoff.data.store import Store
 from tipoff.data.tables import GAMES, PLAYER_BOXES, TEAMS
+from tipoff.nba.in_game import network
 from tipoff.nba.in_game.charts import refresh_charts
 from tipoff.nba.in_game.inputs import possession
 from tipoff.nba.in_game.network import soft_outcomes
@@ -161,3 +162,13 @@ def test_the_bundled_model_beats_the_logistic_curve_on_2019_and_reads_a_real_sum
     assert with_spread["log_loss"] < 0.449 < without["log_loss"] < 0.46
     summary = shared_data / "espn" / "nba" / "summary_401585607_final_injuries.json"
     assert "Toronto Raptors 96 at Orlando Magic 111" in run("live", summary).stdout
+
+
+@pytest.mark.parametrize("memory", [0, 16])
+def test_numpy_and_keras_give_the_same_forward_pass(memory):
+    settings, random = network.InGameSettings(memory=memory), np.random.default_rng(0)
+    keras = network.build_network(settings)
+    weights = [random.normal(0, 0.2, shape).astype("float32") for shape in network.weight_shapes(settings)]
+    keras.set_weights(weights)
+    inputs = [random.normal(size=(3, 40, given.shape[-1])).astype("float32") for given in keras.inputs]
+    assert network.log_odds(weights, inputs) == pytest.approx(np.asarray(keras(inputs)), abs=1e-4)

@@ -33,5 +33,5 @@ class Pairings:
 
     @staticmethod
     def unscheduled(a: Columns, b: Columns, at_home: np.ndarray | float = 0) -> "Pairings":
-        """Meetings with no date, and so no rest or travel."""
-        return Pairings(a, b, {"at_home": np.zeros(len(a["pace"]), np.float32) + at_home})
+        """Meetings with no date, and so no rest or travel. The sides broadcast, as a column against a row does."""
+        return Pairings(a, b, {"at_home": np.zeros_like(a["pace"]) + at_home})

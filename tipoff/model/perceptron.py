@@ -7,13 +7,21 @@ import numpy as np
 from msgspec import Struct
 
 WILDEST = 5  # standard deviations; no input counts for more
+# Keras's weight arrays in order, each flattened, which JSON can hold. The network's code knows their shapes.
+Weights = list[list[float]]
+
+
+def softsign(values: np.ndarray) -> np.ndarray:
+    size = np.abs(values)
+    size += 1
+    return np.divide(values, size, out=size)
+
+
 ACTIVATIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-    "softsign": lambda values: values / (1 + np.abs(values)),
+    "softsign": softsign,
     "relu": lambda values: np.maximum(values, 0),
     "linear": lambda values: values,
 }
-# Keras's weight arrays in order, each flattened, which JSON can hold. The network's code knows their shapes.
-Weights = list[list[float]]
 
 
 class Scaler(Struct, frozen=True):

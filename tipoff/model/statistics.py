@@ -86,4 +86,6 @@ def game_statistics(season: Season) -> Arrays:
     both = {"home": rates(home, away, possessions, length), "away": rates(away, home, possessions, length)}
     for side in both.values():
         side[np.ix_(counted.isna().to_numpy(), np.isin(STATISTICS, FROM_THE_BOX))] = np.nan
-    return {**both, "possessions": possessions.to_numpy(), "pace": counted.to_numpy() / length, "length": length}
+    # Until a season has its first box, as in a source of scores alone, that guess has to stand for the pace too.
+    pace = counted.where(counted.notna().cummax(), possessions).to_numpy() / length
+    return {**both, "possessions": possessions.to_numpy(), "pace": pace, "length": length}

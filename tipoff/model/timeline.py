@@ -1,5 +1,6 @@
 """A season replayed a day at a time, noting what was known of every team before each day's games."""
 
+import datetime
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,10 +23,15 @@ class Timeline:
     season: Season
     by_day: Columns  # by step and team; the last step is after the last game
     regulars: Arrays  # a row for each regular of each team on each `step` that it played: see `Rosters.turnout`
+    ratings: Ratings
     rosters: Rosters
     stints: Arrays  # of each player on each team, after the last game
     homes: np.ndarray
     closing: Arrays
+
+    @property
+    def today(self) -> Columns:
+        return {name: values[-1] for name, values in self.by_day.items()}
 
     def teams_at(self, steps: np.ndarray | int, teams: np.ndarray) -> Columns:
         return {name: values[steps, teams] for name, values in self.by_day.items()}
@@ -57,6 +63,13 @@ class Timeline:
         for side, name in ((played.a, "home"), (played.b, "away")):
             side |= named((f"turnout_{column}" for column in LINEUP), turnout[steps, games[name]][self.season.rated])
         return played
+
+    def after(self, day: datetime.date) -> Pairings:
+        """The played games after `day`, all as seen at its end."""
+        games = self.season.games
+        step = np.searchsorted(self.season.days, np.datetime64(day), "right")
+        later = (games["date"] > pd.Timestamp(day)).to_numpy()
+        return self.pairings(games, np.full(len(games), step)).take(later[self.season.rated])
 
 
 def player_columns(players: Arrays, ratings: Ratings) -> Columns:
@@ -95,4 +108,4 @@ def replay(season: Season, last: Arrays, settings: Settings) -> Timeline:
                 rosters.play(games, *ratings.performances(games))
     homes = carried(last, "homes", season) if last else np.full((len(season.teams), 2), np.nan)
     closing = ratings.closing() | rosters.closing() | {"homes": closing_homes(season.games, homes)}
-    return Timeline(season, by_day, joined(regulars), rosters, stints, homes, closing)
+    return Timeline(season, by_day, joined(regulars), ratings, rosters, stints, homes, closing)

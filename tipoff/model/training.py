@@ -1,7 +1,13 @@
 """Keras, set up once for every network in Tipoff."""
 
 import os
+from importlib.util import find_spec
 from typing import Any
+
+
+def can_train() -> bool:
+    """Whether the `train` extra is installed, and not set aside by `TIPOFF_LIGHT`. Asking loads none of it."""
+    return os.environ.get("TIPOFF_LIGHT", "") in ("", "0") and all(map(find_spec, ("keras", "tensorflow")))
 
 
 def import_keras(seed: int = 0) -> Any:

@@ -1,44 +1,45 @@
-"""How far a game's margin may fall from its forecast, and so each side's chance of winning."""
+"""How far a game's margin may fall from its forecast: a standard deviation whose log is linear in a few terms."""
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import log_ndtr
 
+from tipoff.model.columns import matrix
+from tipoff.model.features import LOPSIDED
 from tipoff.model.pairings import Pairings
+from tipoff.model.stack import Coefficients, Terms, apply_stack, ungrouped
 
-RECENCY = 6  # the power of the seasons' weights that stands for the last two or three of them
-
-
-def error_scale_terms(pairs: Pairings) -> np.ndarray:
-    """More possessions and less proven teams both widen the error."""
-    extra_pace = (pairs.a["pace"] + pairs.b["pace"]) / (2 * pairs.a["league_pace"]).clip(min=1) - 1
-    return np.column_stack([np.ones(len(pairs)), extra_pace, (pairs.a["unproven"] + pairs.b["unproven"]) / 2])
+ROUNDS = 8
+PRIOR_GAMES = 20  # each term but the constant starts at zero, with about this much evidence
+WIDEST = 2.5  # times `LOPSIDED`; a wider mismatch is no wilder
 
 
-def fit_error_scale(pairs: Pairings, margin: np.ndarray, weight: np.ndarray) -> np.ndarray:
-    """The coefficients of the error's log scale that make the winners likeliest.
+def error_scale_terms(pairs: Pairings, margin: np.ndarray) -> Terms:
+    """All widen the error. `margin` is the forecast on a neutral floor.
 
-    Games cannot end level, so the scale that suits winners is a little below the margins' own. It starts from theirs,
-    and stays near it unless there are thousands of games.
+    extra_pace  the share of possessions above the league's average
+    unproven    the share of the two ratings that is still their pre-season value
+    mismatch    the margin's size, in units of `LOPSIDED`
     """
-    columns, actual = error_scale_terms(pairs), pairs.game["margin"]
-    right_way = np.sign(actual) * margin
-
-    def margins_surprise(coefficients: np.ndarray) -> float:
-        log_scale = columns @ coefficients
-        return weight @ (log_scale + 0.5 * (actual - margin) ** 2 * np.exp(-2 * log_scale)) + np.sum(
-            coefficients[1:] ** 2
-        )
-
-    by_margins = minimize(margins_surprise, [np.log(12), 0, 0], method="Nelder-Mead").x
-
-    def winners_surprise(shift: np.ndarray) -> float:
-        return -weight @ log_ndtr(right_way * np.exp(-columns @ (by_margins + shift))) + 100 * np.sum(shift**2)
-
-    # Margins have grown wilder over the years, and they show it much sooner than winners do.
-    lately = np.average((actual - margin) ** 2 * np.exp(-2 * columns @ by_margins), weights=weight**RECENCY)
-    return by_margins + minimize(winners_surprise, np.zeros(3)).x + [np.log(lately) / 2, 0, 0]
+    columns = {
+        "constant": np.ones_like(margin),
+        "extra_pace": (pairs.a["pace"] + pairs.b["pace"]) / (2 * pairs.a["league_pace"]).clip(min=1) - 1,
+        "unproven": (pairs.a["unproven"] + pairs.b["unproven"]) / 2,
+        "mismatch": np.minimum(np.abs(margin) / LOPSIDED, WIDEST),
+    }
+    return {"error_scale": columns}
 
 
-def error_scale(coefficients: list[float], pairs: Pairings) -> np.ndarray:
-    return np.exp(error_scale_terms(pairs) @ coefficients)
+def fit_error_scale(terms: Terms, miss: np.ndarray, weight: np.ndarray) -> Coefficients:
+    """Maximum likelihood for normal misses, by Fisher scoring."""
+    columns = matrix(ungrouped(terms)).astype(float)
+    constant = np.array([name == "constant" for name in ungrouped(terms)])
+    fitted = constant * np.log(np.average(miss**2, weights=weight)) / 2
+    penalty = np.diag(~constant * columns.var(axis=0).clip(min=1e-3) * 2 * PRIOR_GAMES)
+    information = 2 * (columns.T * weight) @ columns + penalty
+    for _ in range(ROUNDS):
+        excess = miss**2 * np.exp(-2 * columns @ fitted) - 1
+        fitted = fitted + np.linalg.solve(information, (weight * excess) @ columns - penalty @ fitted)
+    return dict(zip(ungrouped(terms), fitted.tolist(), strict=True))
+
+
+def error_scale(coefficients: Coefficients, pairs: Pairings, margin: np.ndarray) -> np.ndarray:
+    return np.exp(apply_stack(coefficients, error_scale_terms(pairs, margin)))

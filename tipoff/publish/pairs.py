@@ -1,50 +1,36 @@
-"""The model fitted up to a day, and its neutral-floor forecast for every pair of teams."""
+"""The model for a day, and its neutral-floor forecast for every pair of teams."""
 
 import datetime
 
-import msgspec
 import numpy as np
 
-from tipoff.data.store import Store
 from tipoff.forecast.format import Pairs
-from tipoff.model import cache
-from tipoff.model.forecaster import Forecaster, fit
-from tipoff.model.history import PastSeason, training_games
+from tipoff.model.forecaster import Forecaster
+from tipoff.model.history import History
 from tipoff.model.pairings import Pairings
-from tipoff.model.settings import stored_settings
+from tipoff.model.profiles import Profiles
 from tipoff.model.timeline import Timeline
 
-PAIRS_AT_ONCE = 20_000
+ENOUGH_SEASONS = 2  # with fewer before it, a season's own games have much to teach
 
 
-def fitted(
-    store: Store, earlier: list[PastSeason], timeline: Timeline, as_of: datetime.date, refit_days: int
-) -> Forecaster:
-    """The stored fit while it is younger than `refit_days` and saw nothing after `as_of`, else a new one."""
-    settings = stored_settings(store)
-    path = store.home / "cache" / store.league / "model.npz"
-    made_from = cache.fingerprint(settings, timeline.season.year, earlier[-1].fingerprint if earlier else None)
-    stored = cache.load(path, made_from)
-    if stored and 0 <= as_of.toordinal() - stored["fit"]["day"] < refit_days:
-        return msgspec.json.decode(stored["fit"]["model"].item(), type=Forecaster)
-    model = fit(training_games([*(past.played for past in earlier), timeline.played()]), settings)
-    fit_of_the_day = {"day": np.array(as_of.toordinal()), "model": np.array(msgspec.json.encode(model))}
-    cache.save(path, made_from, {"fit": fit_of_the_day})
-    return model
+def fitted(history: History, timeline: Timeline, as_of: datetime.date, refit_days: int | None) -> Profiles:
+    """By the model that a backtest of the season uses, unless `refit_days` asks for one that follows the season."""
+    year = timeline.season.year
+    earlier = len(history.before(year))
+    if refit_days is None and earlier >= ENOUGH_SEASONS:
+        return Profiles(timeline, history.model(year))
+    model = history.model_with(timeline, as_of, refit_days or 0)
+    return Profiles(timeline, model, history.model(year, network=False) if earlier else Forecaster())
 
 
-def every_pair(timeline: Timeline, model: Forecaster) -> Pairs:
-    first, second = np.triu_indices(len(timeline.season.teams), 1)
-    columns = []
-    for start in range(0, len(first), PAIRS_AT_ONCE):
-        some = slice(start, start + PAIRS_AT_ONCE)
-        pairs = Pairings.unscheduled(timeline.teams_at(-1, first[some]), timeline.teams_at(-1, second[some]))
-        columns.append([model.neutral_margin(pairs), model.usual_total(pairs), model.margin_sd(pairs)])
-    margin, total, margin_sd = np.hstack(columns)
-    return Pairs(margin.round(2).tolist(), total.round(1).tolist(), margin_sd.round(1).tolist())
+def every_pair(profiles: Profiles) -> Pairs:
+    upper = np.triu_indices(len(profiles.rating), 1)
+    digits = {"margin": 2, "total": 1, "margin_sd": 1}
+    return Pairs(**{name: table[upper].round(digits[name]).tolist() for name, table in profiles.pairs.items()})
 
 
-def home_total(timeline: Timeline, model: Forecaster) -> float:
-    teams = timeline.teams_at(-1, np.arange(len(timeline.season.teams)))
+def home_total(profiles: Profiles) -> float:
+    teams, model = profiles.timeline.today, profiles.model
     at_home, neutral = (model.usual_total(Pairings.unscheduled(teams, teams, site)).mean() for site in (1, 0))
     return round(float(at_home - neutral), 1)

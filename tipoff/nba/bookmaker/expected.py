@@ -13,12 +13,13 @@ from tipoff.errors import TipoffError
 from tipoff.forecast.format import Line
 from tipoff.leagues import find_league
 from tipoff.model.columns import named
+from tipoff.model.training import can_train
 from tipoff.nba.bookmaker.inputs import TARGETS, as_moneyline, build_inputs
 from tipoff.nba.bookmaker.networks import LineSettings, predict, train
 
 DAILY_NETWORK = "recurrent"
 DAILY_GAMES = 6000  # the latest are enough to learn from, and keep the daily update short
-FEWEST_TO_TRAIN = 1000  # below this the running ratings answer alone
+FEWEST_TO_TRAIN = 1000  # below this, and without Keras, the running ratings answer alone
 VALIDATION_SHARE = 0.2
 SETTINGS_NOTE = "lines_settings"
 RECENT_GAMES = 20  # a kind of line is forecast only for teams that have had one this lately
@@ -80,7 +81,7 @@ def forecast_lines(
     ahead = inputs[np.arange(len(past), len(games))]
     lined = np.flatnonzero(past["home_spread"].notna())
     predicted = ahead.expected
-    if len(lined) >= FEWEST_TO_TRAIN:
+    if len(lined) >= FEWEST_TO_TRAIN and can_train():
         training, validation = np.split(lined, [int(len(lined) * (1 - VALIDATION_SHARE))])
         predicted = predict(train(network, inputs[training], inputs[validation], settings), ahead)
     table = as_table(predicted, coming).set_index("game_id")

@@ -78,6 +78,30 @@ def build_network(settings: InGameSettings) -> Any:
     return keras.Model(inputs, ops.squeeze((curve + points * worth_of_a_point) * ops.exp(stretch / 2), axis=-1))
 
 
+def weight_shapes(settings: InGameSettings) -> list[tuple[int, ...]]:
+    """Of `build_network`'s weights, in Keras's order."""
+    memory, width, joined = settings.memory, settings.width, settings.memory + STATE_COLUMNS
+    lstm = [(PLAY_COLUMNS, 4 * memory), (memory, 4 * memory), (4 * memory,)] if memory else []
+    return [*lstm, (joined, width), (width,), (width + joined, 2), (2,), (CURVE_COLUMNS, 1)]
+
+
+def log_odds(weights: list[np.ndarray], inputs: list[np.ndarray]) -> np.ndarray:
+    """`build_network`'s forward pass in numpy, so that charting a game needs no Keras."""
+    plays, joined, terms, worth_of_a_point = inputs
+    *lstm, kernel, bias, last_kernel, last_bias, curve = weights
+    if lstm:
+        by_play, by_memory, gate_bias = lstm
+        cell = memory = np.zeros((len(plays), len(by_memory)), "float32")
+        memories = []
+        for gates in (plays @ by_play + gate_bias).swapaxes(0, 1):
+            admit, keep, candidate, show = np.split(gates + memory @ by_memory, 4, axis=-1)
+            cell = expit(keep) * cell + expit(admit) * np.tanh(candidate)
+            memories.append(memory := expit(show) * np.tanh(cell))
+        joined = np.dstack([np.stack(memories, axis=1), joined])
+    points, stretch = np.dsplit(np.dstack([np.tanh(joined @ kernel + bias), joined]) @ last_kernel + last_bias, 2)
+    return ((terms @ curve + points * worth_of_a_point) * np.exp(stretch / 2))[..., 0]
+
+
 def fit_curve(terms: np.ndarray, real: np.ndarray, won: np.ndarray) -> np.ndarray:
     from sklearn.linear_model import LogisticRegression
 
@@ -137,8 +161,8 @@ def train(games: Sequences, trees: np.ndarray, market: np.ndarray, won: np.ndarr
     steps = settings.epochs * -(-2 * count // settings.batch)
     rate = keras.optimizers.schedules.CosineDecay(settings.learning_rate, steps)
 
-    def loss(target: Any, log_odds: Any) -> Any:
-        return keras.ops.binary_crossentropy(target, log_odds, from_logits=True)
+    def loss(target: Any, logits: Any) -> Any:
+        return keras.ops.binary_crossentropy(target, logits, from_logits=True)
 
     model.compile(keras.optimizers.AdamW(rate, weight_decay=settings.weight_decay, global_clipnorm=1.0), loss)
     lessons = (lesson(rows) for rows in batches(lengths, settings.batch))
@@ -146,9 +170,9 @@ def train(games: Sequences, trees: np.ndarray, market: np.ndarray, won: np.ndarr
     return model
 
 
-def predict(model: Any, games: Sequences, trees: np.ndarray, market: np.ndarray) -> np.ndarray:
+def predict(weights: list[np.ndarray], games: Sequences, trees: np.ndarray, market: np.ndarray) -> np.ndarray:
     """The home side's chance after every real play, in order. Both sides are asked, so neither is favored."""
     twice = np.tile(np.arange(len(trees)), 2)
     inputs = network_inputs(games[twice], trees[twice], market[twice], np.repeat([1, -1], len(trees)))
-    home, away = np.split(model.predict_on_batch(inputs).astype(float), 2)
+    home, away = np.split(log_odds(weights, inputs).astype(float), 2)
     return expit((home - away) / 2)[games.real]

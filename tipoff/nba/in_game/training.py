@@ -4,7 +4,6 @@ import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,6 +20,7 @@ from tipoff.model.perceptron import Weights, flat_weights
 from tipoff.nba.in_game import network as lstm
 from tipoff.nba.in_game.inputs import build_sequences
 from tipoff.nba.in_game.published import PERIODS
+from tipoff.nba.in_game.trees import pregame_margins
 
 MODEL_FILE = "live-model"
 FEWEST_GAMES = 50
@@ -57,8 +57,6 @@ def games_with_plays(store: Store, year: int) -> tuple[pd.DataFrame, pd.DataFram
 
 
 def prepared(store: Store, games: pd.DataFrame, plays: pd.DataFrame) -> Played:
-    from tipoff.nba.in_game.trees import pregame_margins  # scikit-learn is slow to load, and most updates need none
-
     games = games.sort_values("game_id", ignore_index=True).assign(trees=np.nan)
     for year, rows in games.groupby("season"):
         games.loc[rows.index, "trees"] = pregame_margins(store, int(str(year)), rows)
@@ -101,13 +99,11 @@ def current_model(home: Path) -> InGameModel:
     return read_published(forecast_path(home, MODEL_FILE), InGameModel)
 
 
-def restore(model: InGameModel) -> Any:
-    network = lstm.build_network(model.settings)
-    shapes = [layer.shape for layer in network.get_weights()]
+def restore(model: InGameModel) -> list[np.ndarray]:
+    shapes = lstm.weight_shapes(model.settings)
     if list(map(np.prod, shapes)) != list(map(len, model.weights)):
         raise TipoffError("The saved in-game model does not fit this Tipoff. Retrain it: tipoff live --train SEASONS")
-    network.set_weights([np.reshape(layer, shape) for layer, shape in zip(model.weights, shapes, strict=True)])
-    return network
+    return [np.array(layer, "float32").reshape(shape) for layer, shape in zip(model.weights, shapes, strict=True)]
 
 
 def win_chances(model: InGameModel, played: Played) -> np.ndarray:

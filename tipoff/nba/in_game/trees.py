@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from sklearn.ensemble import HistGradientBoostingRegressor
 from threadpoolctl import threadpool_limits
 
 from tipoff.data.store import Store
@@ -10,10 +9,9 @@ from tipoff.model.columns import matrix
 from tipoff.model.features import margin_terms, plain_margin
 from tipoff.model.history import History
 from tipoff.model.pairings import Pairings
-from tipoff.model.season import read_season, with_positions
-from tipoff.model.settings import stored_settings
+from tipoff.model.season import with_positions
 from tipoff.model.stack import ungrouped
-from tipoff.model.timeline import replay
+from tipoff.model.training import can_train
 
 TREE_SEASONS = 3
 FEWEST_GAMES = 500  # with fewer, the ratings answer alone
@@ -25,27 +23,36 @@ def columns(pairs: Pairings) -> np.ndarray:
     return np.nan_to_num(matrix(ungrouped(margin_terms(pairs))))
 
 
+def boosted(known: Pairings, pairs: Pairings) -> np.ndarray:
+    from sklearn.ensemble import HistGradientBoostingRegressor
+
+    with threadpool_limits(1, "openmp"):
+        trees = HistGradientBoostingRegressor(**TREES, early_stopping=False, random_state=0)
+        trees.fit(columns(known), known.game["margin"] - plain_margin(known))
+        return plain_margin(pairs) + trees.predict(columns(pairs))
+
+
 def pregame_margins(store: Store, year: int, games: pd.DataFrame) -> np.ndarray:
     """The expected home margin of rows of the games table, each from earlier days only; NaN for unknown teams.
 
-    The trees take a second to fit, so they are fitted afresh on the seasons before `year` and never stored.
+    The trees take a second to fit, so they are fitted afresh on the seasons before `year` and never stored. Without
+    the training libraries the default model's stack stands in for them.
     """
     if year not in store.seasons():
         return np.full(len(games), np.nan)
-    settings = stored_settings(store)
-    history = History(store, settings).before(year)
-    # The first stored season has no pre-season ratings to learn from.
-    earlier, last = [past.played for past in history[1:][-TREE_SEASONS:]], history[-1].closing if history else {}
-    season = read_season(store, year)
+    history = History(store)
+    timeline = history.timeline(year)
+    season = timeline.season
     # Rest depends on the season's other games, among which these may or may not be.
     schedule = pd.concat([with_positions(games, season.teams), season.games], ignore_index=True)
     schedule = schedule.drop_duplicates(["date", "home_id", "away_id"]).sort_values("date", ignore_index=True)
-    pairs = replay(season, last, settings).pairings(schedule, season.steps_before(schedule["date"]))
+    pairs = timeline.pairings(schedule, season.steps_before(schedule["date"]))
     margins = plain_margin(pairs)
+    # The first stored season has no pre-season ratings to learn from.
+    earlier = list(history.played(*history.before(year)[1:][-TREE_SEASONS:]))
     if len(pairs) and sum(map(len, earlier)) >= FEWEST_GAMES:
-        known = Pairings.join(earlier)
-        with threadpool_limits(1, "openmp"):
-            trees = HistGradientBoostingRegressor(**TREES, early_stopping=False, random_state=0)
-            trees.fit(columns(known), known.game["margin"] - plain_margin(known))
-            margins = margins + trees.predict(columns(pairs))
+        if can_train():
+            margins = boosted(Pairings.join(earlier), pairs)
+        else:
+            margins = history.model(year, network=False).predict(pairs)["margin"].to_numpy()
     return pd.Series(margins, pairs.game["id"]).reindex(games["game_id"]).to_numpy(float)
