@@ -5,13 +5,25 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from tipoff.errors import TipoffError
+from tipoff.forecast import lineups
+from tipoff.forecast.careers import Career
 from tipoff.forecast.format import Dictionary, Game, Team
 from tipoff.forecast.matchup import Matchup, Site
 from tipoff.forecast.players import Player
-from tipoff.leagues import find_league
+from tipoff.leagues import find_league, selection_sunday
 from tipoff.names import PlayerNames, TeamNames
+from tipoff.names.players import PlayerSearch
 
 Absences = Sequence[tuple[Team, Player]]
+MOST_MARKED = 100  # players named in one question
+DAYS_A_GAME = 3.5
+
+
+def marked(players: Iterable[str | int]) -> list[str | int]:
+    names = [players] if isinstance(players, str | int) else list(dict.fromkeys(players))
+    if len(names) > MOST_MARKED:
+        raise TipoffError(f"At most {MOST_MARKED} players can be marked at once.")
+    return names
 
 
 class Forecast:
@@ -23,10 +35,11 @@ class Forecast:
         self.teams = dictionary.teams
         self._positions = {team.id: position for position, team in enumerate(self.teams)}
         self._games = {(game.date, game.home_id, game.away_id): game for game in dictionary.games}
+        self._recoveries: dict[tuple[int, int], tuple[float, float]] = {}
 
     @cached_property
     def names(self) -> TeamNames:
-        return TeamNames(self.teams)
+        return TeamNames(sorted(self.teams, key=lambda team: team.rank))
 
     def team(self, team: str | int | Team) -> Team:
         """The team with this id or name. An unknown or ambiguous one raises with suggestions."""
@@ -35,13 +48,73 @@ class Forecast:
         position = self._positions.get(team) if isinstance(team, int) else None
         return self.teams[self._positions[self.names.resolve(team)] if position is None else position]
 
+    @cached_property
+    def careers(self) -> list[Career]:
+        """Every player who has played, the most valuable first."""
+        return self.dictionary.players.players if self.dictionary.players else []
+
+    @cached_property
+    def player_ranks(self) -> dict[int, int]:
+        return {career.id: rank for rank, career in enumerate(self.careers, 1)}
+
+    @cached_property
+    def _player_search(self) -> PlayerSearch:
+        return PlayerSearch(career.name for career in self.careers)
+
+    def find_players(self, text: str, limit: int | None = 8) -> list[tuple[Team, Career]]:
+        """Those whose names have words that begin as these do: whole words first, then the most valuable."""
+        found = [self.careers[position] for position in self._player_search.find(text)[:limit]]
+        return [(self.team(career.stints[0].team_id), career) for career in found]
+
+    def has_page(self, player_id: int) -> bool:
+        return player_id in self.player_ranks
+
     def absences(self, players: Iterable[str | int], among: Iterable[Team] | None = None) -> Absences:
         """The named players with their teams, each once, looked up in the rotations of `among` or of every team."""
-        players = [players] if isinstance(players, str | int) else list(players)
-        if not players:
+        if not (names := marked(players)):
             return []
-        names = PlayerNames((team, team.rotation) for team in (self.teams if among is None else among))
-        return list({(team.id, player.id): (team, player) for team, player in map(names.resolve, players)}.values())
+        found = map(self._rotation_names(among).resolve, names)
+        return list({(team.id, player.id): (team, player) for team, player in found}.values())
+
+    def in_rotation(self, players: Iterable[str | int], among: Iterable[Team] | None = None) -> list[str | int]:
+        """Those of the names that `absences` would find. A link may name players who have since left."""
+        names = marked(players)
+        return list(filter(self._rotation_names(among).knows, names)) if names else []
+
+    def _rotation_names(self, among: Iterable[Team] | None) -> PlayerNames[Team, Player]:
+        return PlayerNames((team, team.rotation) for team in (self.teams if among is None else among))
+
+    @cached_property
+    def replacement_costs(self) -> dict[int, float]:
+        costs = lineups.replacement_costs([team.rating - team.lineup for team in self.teams])
+        return dict(zip(self._positions, costs, strict=True))
+
+    def lineup_shift(
+        self, team: Team, absences: Absences = (), playing: Absences = (), bracket_round: int | None = None
+    ) -> tuple[float, float]:
+        """What the team's margin and its games' totals gain with these players out and those in.
+
+        By a `bracket_round` (0 is the first full one), others who have been missing are likelier to be back.
+        """
+        out = {player.id for their, player in absences if their is team}
+        back = {player.id for their, player in playing if their is team}
+        if out or back:
+            if both := [player.name for player in team.rotation if player.id in out and player.id in back]:
+                raise TipoffError(f"{both[0]} is marked both out and playing.")
+            games_ahead = 0 if bracket_round is None else self._games_before(team, bracket_round)
+            return lineups.shift(team.rotation, self.replacement_costs[team.id], out, back, games_ahead)
+        if bracket_round is None:
+            return 0.0, 0.0
+        if (key := (team.id, bracket_round)) not in self._recoveries:
+            games_ahead = self._games_before(team, bracket_round)
+            self._recoveries[key] = lineups.shift(team.rotation, self.replacement_costs[team.id], (), (), games_ahead)
+        return self._recoveries[key]
+
+    def _games_before(self, team: Team, bracket_round: int) -> float:
+        """About how many games the team plays before that round."""
+        sunday = selection_sunday(self.season)
+        played = sum(result.date > sunday for result in team.results[-7:])
+        return max(0, (sunday - self.as_of).days / DAYS_A_GAME) + max(0, bracket_round - played)
 
     def matchup(
         self,
@@ -50,41 +123,53 @@ class Forecast:
         site: Site = "neutral",
         without: Iterable[str | int] = (),
         date: datetime.date | None = None,
+        playing: Iterable[str | int] = (),
     ) -> Matchup:
-        """Forecast `a` against `b`. With `date`, it is their scheduled game that day: its floor, rest and travel."""
+        """Forecast `a` against `b`, with the players of `without` out and those of `playing` in.
+
+        With `date`, it is their scheduled game that day: its floor, rest and travel.
+        """
         a, b = self.team(a), self.team(b)
-        return self.matchup_without(a, b, site, self.absences(without, (a, b)) if without else (), date)
+        out = self.absences(without, (a, b)) if without else ()
+        return self.matchup_without(a, b, site, out, date, self.absences(playing, (a, b)) if playing else ())
 
     def game_matchup(self, game: Game) -> Matchup:
         return self.matchup(game.home_id, game.away_id, date=game.date)
 
     def matchup_without(
-        self, a: Team, b: Team, site: Site, absences: Absences, date: datetime.date | None = None
+        self,
+        a: Team,
+        b: Team,
+        site: Site,
+        absences: Absences,
+        date: datetime.date | None = None,
+        playing: Absences = (),
+        bracket_round: int | None = None,
     ) -> Matchup:
-        """`matchup` for teams and absences already looked up. Other teams' absences are passed over."""
+        """`matchup` for teams and players already looked up. Other teams' players are passed over."""
         if a is b:
             raise TipoffError(f"{a.name} cannot play itself. Choose two different teams.")
         if site not in ("neutral", "a", "b"):
             raise TipoffError(f"The site must be neutral, a or b, not {site!r}.")
-        schedule = total_shift = 0.0
+        schedule = total_shift = postseason = 0.0
         if date:
-            site, schedule, total_shift = self._scheduled(a, b, date)
+            site, schedule, total_shift, postseason = self._scheduled(a, b, date)
         first, second = self._positions[a.id], self._positions[b.id]
         low, high, sign = (first, second, 1) if first < second else (second, first, -1)
         pair = low * (2 * len(self.teams) - low - 3) // 2 + high - 1
         pairs = self.dictionary.pairs
         home_court = a.home_edge if site == "a" else -b.home_edge if site == "b" else 0.0
         total = pairs.total[pair] + total_shift + (0.0 if site == "neutral" else self.dictionary.venue.home_total)
-        out = [(team, player) for team, player in absences if team is a or team is b]
         lost = 0.0
-        for team, player in out:
-            lost += player.chance * (-player.worth if team is a else player.worth)
-            total -= player.chance * player.total_worth
+        if absences or playing or bracket_round is not None:
+            a_margin, a_total = self.lineup_shift(a, absences, playing, bracket_round)
+            b_margin, b_total = self.lineup_shift(b, absences, playing, bracket_round)
+            lost, total = a_margin - b_margin, total + a_total + b_total
         return Matchup(
             a,
             b,
             site,
-            self.as_of,
+            self.dictionary,
             sign * pairs.margin[pair] + home_court + lost + schedule,
             total,
             pairs.margin_sd[pair],
@@ -92,12 +177,14 @@ class Forecast:
             home_court,
             lost,
             schedule,
-            tuple(player for _, player in out),
+            tuple(player for team, player in absences if team is a or team is b) if absences else (),
+            tuple(player for team, player in playing if team is a or team is b) if playing else (),
+            postseason,
         )
 
-    def _scheduled(self, a: Team, b: Team, date: datetime.date) -> tuple[Site, float, float]:
+    def _scheduled(self, a: Team, b: Team, date: datetime.date) -> tuple[Site, float, float, float]:
         if game := self._games.get((date, a.id, b.id)):
-            return "neutral" if game.neutral else "a", game.margin_shift, game.total_shift
+            return "neutral" if game.neutral else "a", game.margin_shift, game.total_shift, game.postseason_shift
         if game := self._games.get((date, b.id, a.id)):
-            return "neutral" if game.neutral else "b", -game.margin_shift, game.total_shift
+            return "neutral" if game.neutral else "b", -game.margin_shift, game.total_shift, -game.postseason_shift
         raise TipoffError(f"This forecast has no upcoming game between {a.name} and {b.name} on {date}.")

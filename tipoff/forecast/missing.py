@@ -9,17 +9,19 @@ from tipoff.formatting import percent
 LEAST_WORTH = 0.25  # points; a fringe player's empty line is as often the coach's choice as an injury
 
 
-def missing_lately(teams: Iterable[Team], marked_out: Container[int] = ()) -> list[tuple[Team, Player]]:
-    """Those who matter and sat out their team's latest game, the most valuable first, less the ids marked out."""
+def missing_lately(teams: Iterable[Team], marked: Container[int] = ()) -> list[tuple[Team, Player]]:
+    """Those who matter and sat out their team's latest game or are listed out, by worth, less the ids marked."""
     missing = [
         (team, player)
         for team in teams
         for player in team.rotation
-        if player.missed and player.worth >= LEAST_WORTH and player.id not in marked_out
+        if (player.listed_out or (player.missed and player.worth >= LEAST_WORTH)) and player.id not in marked
     ]
     return sorted(missing, key=lambda found: -found[1].worth)
 
 
 def status(player: Player) -> str:
+    if player.listed_out:
+        return "is listed out"
     games = f"{player.missed} games" if player.missed > 1 else "game"
     return f"missed the last {games}, {percent(player.chance)} to play"

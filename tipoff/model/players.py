@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from tipoff.data.tables import BOX_COUNTS
 from tipoff.model.season import Arrays
 from tipoff.model.settings import Settings
 
@@ -26,6 +27,8 @@ CREDITS = {
 TRAITS = ["production", "results", "role"]
 # A record's columns: two traits summed over time on court, that time in whole games, and games appeared in.
 RECORD = ["production", "results", "time", "games"]
+COUNTED = ["minutes", "points", *BOX_COUNTS]
+SEASON_TOTALS = [*COUNTED, "games", "last_game"]  # of one player on one team; the last is a row of the season's games
 
 
 class Careers:

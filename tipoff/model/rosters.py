@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from tipoff.model.players import CREDITS, ON_COURT, TRAITS, Careers
+from tipoff.model.players import COUNTED, CREDITS, ON_COURT, TRAITS, Careers
 from tipoff.model.season import Arrays, Season
 from tipoff.model.settings import Settings
 
@@ -63,6 +63,8 @@ class Rosters:
         stints, self.box_stint = np.unique(box_player * teams + self.box_team, return_inverse=True)
         self.player, self.team = np.divmod(stints, teams)
         count = len(stints)
+        self.latest_box = np.zeros(count, int)
+        np.maximum.at(self.latest_box, self.box_stint, np.arange(len(kept)))
         self.by_team = csr_array((np.ones(count), (self.team, np.arange(count))), shape=(teams, count))
         # Exponentially weighted sums: of shares in games played, of those games, and of shares in all the team's games.
         self.shares_played, self.games_played, self.shares_so_far = np.zeros((3, count))
@@ -146,4 +148,16 @@ class Rosters:
     def closing(self) -> Arrays:
         # After a season with only a few teams' boxes, an unknown player is not necessarily a new one.
         most_teams = len(np.unique(self.team)) > self.by_team.shape[0] / 2
-        return self.careers.closing() | {"had_players": np.array(most_teams)}
+        return self.careers.closing() | self._season_totals() | {"had_players": np.array(most_teams)}
+
+    def _season_totals(self) -> Arrays:
+        """A row for each stint, with the columns of SEASON_TOTALS."""
+        counts = np.nan_to_num(self.boxes[COUNTED].to_numpy(float)).T
+        sums = [np.bincount(self.box_stint, column) for column in (*counts, None)]
+        latest = self.boxes.iloc[self.latest_box]
+        return {
+            "season_totals": np.column_stack([*sums, self.box_game[self.latest_box]]).astype(np.float32),
+            "season_player_ids": latest["player_id"].to_numpy(),
+            "season_team_ids": latest["team_id"].to_numpy(),
+            "season_names": np.array([name.encode() for name in latest["name"].tolist()], bytes),
+        }

@@ -1,7 +1,8 @@
 """Find a player in the teams' rotations. Typos get suggestions only, since teammates' names can be a letter apart."""
 
+from collections import defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Generic, Protocol, TypeVar
 
 from tipoff.errors import UnknownNameError
@@ -10,6 +11,7 @@ from tipoff.names.spelling import MAX_NAME_LENGTH, id_in, one_of, words_of
 SUFFIXES = frozenset(["jr", "sr", "ii", "iii", "iv", "v"])
 SUGGESTIONS = 5
 LIKENESS_TO_SUGGEST = 70  # out of 100
+LONGEST_TYPO = 40  # letters; comparing a longer text with every name is slow, and finds nothing
 
 
 def name_of(text: str) -> tuple[str, ...]:
@@ -44,6 +46,9 @@ class PlayerNames(Generic[Team, Player]):
         self._teams = [team for team, _ in rotations]
         self._players = [(team, player) for team, players in rotations for player in players]
 
+    def knows(self, name: str | int) -> bool:
+        return len(self._fits(str(name)[:MAX_NAME_LENGTH])) == 1
+
     def resolve(self, name: str | int) -> tuple[Team, Player]:
         """The player with this id or name, which may end in the team's: "Jaylin Williams (Auburn)"."""
         text = str(name)[:MAX_NAME_LENGTH].strip()
@@ -54,23 +59,57 @@ class PlayerNames(Generic[Team, Player]):
         if len(set(names)) < len(names):
             names = [f"{player.id} ({player.name}, {team.name})" for team, player in fits[:SUGGESTIONS]] or names[:1]
         where = one_of([team.name for team in self._teams]) if 0 < len(self._teams) <= 2 else "any team"
+        if not self._players:
+            raise UnknownNameError(f"{text!r} cannot be marked: there is no player data for {where} this season.")
         problem = f"{text!r} fits {len(fits)} players." if fits else f"{text!r} is not in the rotation of {where}."
         raise UnknownNameError(f"{problem} Did you mean {one_of(names)}?" if names else problem, names)
 
+    @cached_property
+    def _by_id(self) -> dict[int, list[tuple[Team, Player]]]:
+        index = defaultdict(list)
+        for team, player in self._players:
+            index[player.id].append((team, player))
+        return index
+
+    @cached_property
+    def _by_spelling(self) -> list[dict[str, list[tuple[Team, Player]]]]:
+        """One index for each of the kinds of `spellings`."""
+        indexes: list[dict] = [defaultdict(list), defaultdict(list), defaultdict(list)]
+        for team, player in self._players:
+            for index, keys in zip(indexes, spellings(player.name, team.name), strict=True):
+                for key in keys:
+                    index[key].append((team, player))
+        return indexes
+
     def _fits(self, text: str) -> list[tuple[Team, Player]]:
         if (player_id := id_in(text)) is not None:
-            return [(team, player) for team, player in self._players if player.id == player_id]
+            return self._by_id.get(player_id, [])
         key = "".join(words_of(text))
-        for rank in range(3):
-            if fits := [pair for pair in self._players if key in spellings(pair[1].name, pair[0].name)[rank]]:
-                return fits
-        return []
+        return next((index[key] for index in self._by_spelling if key in index), [])
 
     def _alike(self, text: str) -> list[tuple[Team, Player]]:
         from rapidfuzz import fuzz, process, utils
 
+        if len(text) > LONGEST_TYPO or id_in(text) is not None:
+            return []
         names = [player.name for _, player in self._players]
         found = process.extract(
             text, names, scorer=fuzz.WRatio, processor=utils.default_process, score_cutoff=LIKENESS_TO_SUGGEST
         )
         return [self._players[position] for _, _, position in found]
+
+
+class PlayerSearch:
+    """Finds names as they are typed."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = [f" {' '.join(words_of(name))} " for name in names]
+
+    def find(self, text: str) -> list[int]:
+        """Positions of the names in which each word of `text` begins a word: in order, but whole words first."""
+        words = set(words_of(text[:MAX_NAME_LENGTH]))
+        found = list(enumerate(self._names)) if words else []
+        for start in [f" {word}" for word in words]:
+            found = [(position, name) for position, name in found if start in name]
+        whole = [f" {word} " for word in words]
+        return [position for position, name in sorted(found, key=lambda pair: not all(w in pair[1] for w in whole))]
