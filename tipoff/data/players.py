@@ -21,6 +21,24 @@ def called_alike(one: Name, other: Name) -> bool:
     return one[0][0] == other[0][0] or one[0] in other or other[0] in one
 
 
+def one_id_each(boxes: pd.DataFrame, game_order: pd.Series) -> pd.DataFrame:
+    """A season's boxes, with the id first seen for each player whom the source has given a second.
+
+    Teammates of one name are one player, unless a game shows them doing different things.
+    """
+    players = boxes.drop_duplicates(["team_id", "player_id"])
+    keys = pd.Series(["".join(name_of(name)) for name in players["name"].tolist()], players.index, object)
+    players = players.assign(key=keys)[keys != ""]
+    for (team, _), ids in players[players.duplicated(["team_id", "key"], keep=False)].groupby(["team_id", "key"]):
+        rows = boxes[(boxes["team_id"] == team) & boxes["player_id"].isin(ids["player_id"])]
+        distinct = rows.drop_duplicates(["game_id", "minutes", "points", "field_goals_attempted"])
+        if distinct["game_id"].is_unique:
+            first = rows.iloc[pd.Index(game_order).get_indexer(pd.Index(rows["game_id"])).argmin()]
+            boxes = boxes.drop(rows.index.difference(distinct.index))
+            boxes.loc[distinct.index, "player_id"] = first["player_id"]
+    return boxes
+
+
 def link_players(boxes: pd.DataFrame, known: pd.DataFrame, last_season: pd.DataFrame | None = None) -> pd.DataFrame:
     """`boxes`, with the id and name that `known` has for the same player of the same team.
 
