@@ -4,7 +4,6 @@ from collections import defaultdict
 
 import numpy as np
 
-from tipoff.data.store import Store
 from tipoff.data.tables import TEAMS
 from tipoff.forecast.careers import Career, Careers, Stint
 from tipoff.model.history import History
@@ -31,22 +30,26 @@ def stints_of(closing: Arrays, year: int, game_minutes: int, wanted: np.ndarray)
     return list(zip(closing["season_player_ids"][rows].tolist(), stints, strict=True))
 
 
-def careers(store: Store, history: History, timeline: Timeline) -> Careers | None:
+def careers(history: History, timeline: Timeline) -> Careers | None:
     """Of this season's players, or of last season's until this one has any."""
     season = timeline.season
-    closings = {year: past.closing for year, past in history.seasons.items() if year < season.year}
+    closings = {
+        year: history.closing(year) for year in history.before(season.year) if year > season.year - SEASONS_SHOWN
+    }
     closings[season.year] = timeline.closing
-    years = sorted((year for year, closing in closings.items() if len(closing["season_player_ids"])), reverse=True)
+    years = sorted(
+        (year for year, closing in closings.items() if len(closing.get("season_player_ids", ()))), reverse=True
+    )
     if not years or years[0] < season.year - 1:
         return None
     ids, names = closings[years[0]]["season_player_ids"], closings[years[0]]["season_names"]
     rated, former = set(season.teams["team_id"].tolist()), {}
     by_player = defaultdict(list)
-    for year in [year for year in years if year > years[0] - SEASONS_SHOWN]:
+    for year in years:
         for player, stint in stints_of(closings[year], year, season.league.minutes, ids):
             by_player[player].append(stint)
             if stint.team_id not in rated and stint.team_id not in former:
-                former[stint.team_id] = store.read(TEAMS, [year]).set_index("team_id")["name"][stint.team_id]
+                former[stint.team_id] = history.store.read(TEAMS, [year]).set_index("team_id")["name"][stint.team_id]
     name = dict(zip(ids.tolist(), map(bytes.decode, names.tolist()), strict=True))
     players = [Career(one, name[one], stints) for one, stints in by_player.items() if stints[0].team_id in rated]
     players.sort(key=lambda career: (-career.stints[0].value, -career.stints[0].minutes, career.id))

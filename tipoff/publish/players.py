@@ -11,7 +11,6 @@ from tipoff.model.absences import WEIGHTS, bench_worth
 from tipoff.model.columns import named
 from tipoff.model.forecaster import Forecaster
 from tipoff.model.players import SEASON_TOTALS
-from tipoff.model.profiles import team_table
 from tipoff.model.rosters import COLUMNS
 from tipoff.model.timeline import Timeline
 
@@ -20,7 +19,6 @@ ROTATION_SHARE = 0.15  # of a game, when the player plays
 
 def rotations(timeline: Timeline, model: Forecaster, teams: pd.DataFrame) -> dict[int, list[Player]]:
     """By row of `teams`, which has each team's rating, lineup and pace."""
-    teams = team_table(timeline, model)
     season, rosters, stints, closing = timeline.season, timeline.rosters, timeline.stints, timeline.closing
     totals = named(SEASON_TOTALS, closing["season_totals"].astype(float))
     totals["rebounds"] = totals["offensive_rebounds"] + totals["defensive_rebounds"]
