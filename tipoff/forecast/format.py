@@ -9,6 +9,7 @@ from tipoff.forecast.history import RatingHistory
 from tipoff.forecast.margins import MarginShape
 from tipoff.forecast.players import Player
 from tipoff.forecast.record import Record
+from tipoff.forecast.season import Outlook
 
 FORMAT = 1
 
@@ -107,6 +108,7 @@ class Dictionary(Struct, frozen=True, kw_only=True):
     history: RatingHistory | None = None
     shape: MarginShape = MarginShape()
     model: str = "default"  # or market
+    outlook: Outlook | None = None
     chances_from: str | None = None  # names the source when the win chances are not Tipoff's own
 
     def __post_init__(self) -> None:

@@ -4,13 +4,11 @@ import numpy as np
 import pandas as pd
 
 from tipoff.data.colors import usual_color
-from tipoff.data.conferences import conference_name
+from tipoff.data.conferences import conference_name, with_conferences
 from tipoff.forecast.format import Result, Team
 from tipoff.leagues import League
-from tipoff.model.forecaster import Forecaster
-from tipoff.model.profiles import ratings_by_day, team_table
+from tipoff.model.profiles import Profiles
 from tipoff.model.statistics import SHOOTING_AND_BALL_CONTROL
-from tipoff.model.timeline import Timeline
 from tipoff.publish.players import rotations
 
 
@@ -19,13 +17,13 @@ def full_name(league: League, name: str, mascot: str) -> str:
     return name if league.college else f"{name} {mascot}".strip()
 
 
-def results(timeline: Timeline, model: Forecaster, names: pd.Series) -> dict[int, list[Result]]:
-    season = timeline.season
+def results(profiles: Profiles, names: pd.Series) -> dict[int, list[Result]]:
+    season = profiles.timeline.season
     games = season.games
     steps = season.steps_before(games["date"])
     expected = np.full(len(games), np.nan)
-    expected[season.rated] = model.predict(timeline.pairings(games, steps))["margin"]
-    ratings = ratings_by_day(timeline, model).round(1)
+    expected[season.rated] = profiles.played_forecasts["margin"]
+    ratings = profiles.by_day["rating"].round(1)
     sides = [
         pd.DataFrame(
             {
@@ -48,18 +46,19 @@ def results(timeline: Timeline, model: Forecaster, names: pd.Series) -> dict[int
     return by_team
 
 
-def team_profiles(timeline: Timeline, model: Forecaster, all_teams: pd.DataFrame) -> list[Team]:
+def team_profiles(profiles: Profiles, all_teams: pd.DataFrame) -> list[Team]:
     """`all_teams` has the opponents who are not members too."""
-    season = timeline.season
+    season = profiles.timeline.season
     names = pd.Series(
         {
             team["team_id"]: full_name(season.league, team["name"], team["mascot"])
             for team in all_teams.to_dict("records")
         }
     )
-    table = team_table(timeline, model)
+    table = profiles.table.copy()
     table["rank"] = table["rating"].rank(method="first", ascending=False)
-    players, played = rotations(timeline, model, table["pace"].to_numpy()), results(timeline, model, names)
+    players = rotations(profiles.timeline, profiles.model, table["pace"].to_numpy())
+    played = results(profiles, names)
 
     def profile(row: int, team: dict) -> Team:
         wins = sum(result.scored > result.allowed for result in played.get(row, []))
@@ -90,4 +89,5 @@ def team_profiles(timeline: Timeline, model: Forecaster, all_teams: pd.DataFrame
             results=played.get(row, []),
         )
 
-    return [profile(row, team) for row, team in enumerate(season.teams.join(table).to_dict("records"))]
+    members = with_conferences(season.league.code, season.teams, season.games)
+    return [profile(row, team) for row, team in enumerate(members.join(table).to_dict("records"))]
