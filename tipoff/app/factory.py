@@ -14,6 +14,7 @@ from tipoff.app import (
     in_game,
     matchup,
     openapi,
+    players,
     pool,
     record,
     soccer,
@@ -25,7 +26,7 @@ from tipoff.app.routes import CollegeConverter, LeagueConverter
 from tipoff.home import find_home
 
 # In the order that the API's reference lists them.
-SECTIONS = [matchup, teams, games, bracket, pool, record, front, in_game, soccer, openapi, assets]
+SECTIONS = [matchup, teams, players, games, bracket, pool, record, front, in_game, soccer, openapi, assets]
 MAX_BODY_BYTES = 2_000_000
 
 

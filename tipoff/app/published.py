@@ -17,6 +17,7 @@ from tipoff.errors import TipoffError
 from tipoff.forecast.files import bundled_path, forecast_path, read_dictionary
 from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.format import Game
+from tipoff.forecast.out_list import out_list_path, with_out_list
 from tipoff.forecast.record import Graded
 
 CHECK_SECONDS = 1.0
@@ -63,7 +64,7 @@ class Shelf:
         named.update(entrant.team_id for entrant in (dictionary.field.entrants if dictionary.field else ()))
         if strangers := named - {team.id for team in forecast.teams}:
             raise TipoffError(f"{path} refers to team {min(strangers)}, which it does not rate.")
-        return with_field_file(forecast, self.fields.get(forecast.league.code))
+        return with_field_file(with_out_list(forecast, self.home), self.fields.get(forecast.league.code))
 
     def _refresh(self, name: str, held: Held, load: Callable[[Path], Any]) -> None:
         try:
@@ -71,7 +72,8 @@ class Shelf:
             status = path.stat()
         except OSError:
             return
-        stamp = (path, status.st_ino, status.st_mtime_ns, status.st_size)
+        out_list = out_list_path(self.home, name)
+        stamp = (path, status.st_ino, status.st_mtime_ns, status.st_size, out_list.exists() and out_list.read_bytes())
         if stamp == held.stamp:
             return
         try:

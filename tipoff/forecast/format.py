@@ -4,6 +4,7 @@ import datetime
 
 from msgspec import Struct
 
+from tipoff.forecast.careers import Careers
 from tipoff.forecast.field import Field
 from tipoff.forecast.history import RatingHistory
 from tipoff.forecast.margins import MarginShape
@@ -110,6 +111,7 @@ class Dictionary(Struct, frozen=True, kw_only=True):
     model: str = "default"  # or market
     outlook: Outlook | None = None
     chances_from: str | None = None  # names the source when the win chances are not Tipoff's own
+    players: Careers | None = None
 
     def __post_init__(self) -> None:
         count = len(self.teams) * (len(self.teams) - 1) // 2

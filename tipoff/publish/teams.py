@@ -57,7 +57,7 @@ def team_profiles(profiles: Profiles, all_teams: pd.DataFrame) -> list[Team]:
     )
     table = profiles.table.copy()
     table["rank"] = table["rating"].rank(method="first", ascending=False)
-    players = rotations(profiles.timeline, profiles.model, table["pace"].to_numpy())
+    players = rotations(profiles.timeline, profiles.model, table)
     played = results(profiles, names)
 
     def profile(row: int, team: dict) -> Team:
