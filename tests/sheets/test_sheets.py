@@ -1,7 +1,11 @@
 import gzip
+import io
 import math
-from datetime import date
+import random
+import zipfile
+from datetime import date, datetime
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,6 +15,18 @@ from tipoff.sheets import parse_sheet, read_sheet, reading, sheet_text, write_sh
 
 COLUMNS = {"team": ["school"], "day": [], "spread": []}
 CLEAN = "team,day,spread\nSan José,2026-03-14,-3.5\nDuke,2026-03-02,1100\n"
+
+
+def workbook(active=0, **tabs):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for title, rows in tabs.items():
+        tab = book.create_sheet(title)
+        for row in rows:
+            tab.append(row)
+    book.active = active
+    book.save(saved)
+    return saved.getvalue()
 
 
 def column(*cells, separator=","):
@@ -35,6 +51,19 @@ def column(*cells, separator=","):
         ',Team,Day,Spread,\n,San José,3/14/26,-3½,\n,Duke,3/2/26,"+1,100",\n',
         "team|day|spread\nSan José|14/03/2026 19:00|(3.5)\nDuke|02/03/2026 7:00 PM|1 100\n",
         'team,day,spread\nSan José,"Sat, March 14th, 2026",-3.50\nDuke,2-Mar-26,1.1e3\n',
+        pytest.param(
+            workbook(
+                Notes=[["Read me"]],
+                Lines=[
+                    ["My lines"],
+                    [],
+                    ["Team", "Day", "Spread"],
+                    ["San José", datetime(2026, 3, 14, 19), -3.5, None, "a note beside the table"],
+                    ["Duke", date(2026, 3, 2), 1100.0],
+                ],
+            ),
+            id="xlsx",
+        ),
         "team,day,spread\nSan José,46095,-3.5\nDuke,20260302,1100.0\n",
     ],
 )
@@ -70,7 +99,9 @@ def test_a_gzipped_file_is_read_and_a_cut_one_refused(tmp_path):
         ("team,day,spread\nDuke,2026-02-30,1\n", "is not a date"),
         ("team,day,spread,spread\nDuke,2026-03-02,1,2\n", "2 columns for 'spread'"),
         ('day,spread,team\n2026-03-02,1,"Duke\n2026-03-02,1,Elon\n', "quote left open"),
-        (b"PK\x03\x04\x00\x00team", "not a text file"),
+        (b"PK\x03\x04\x00\x00team", "not a whole .xlsx workbook"),
+        (b"\xd0\xcf\x11\xe0\x00\x00team", "not a text file"),
+        ("team,day,spread\nDuke,March 2026,1\n", "is not a date"),
     ],
 )
 def test_a_fault_or_an_ambiguity_is_named(text, cause):
@@ -126,3 +157,49 @@ def test_any_text_is_read_or_clearly_refused(text):
             assert len(getattr(sheet, read)("x")) == len(sheet)
         except TipoffError as error:
             assert "f.csv" in str(error)
+
+
+def test_all_of_a_files_faults_come_in_one_message_with_their_lines():
+    sheet = parse_sheet("team,day,spread\nA,soon,x\nB,2026-03-02,1,2\n,2026-03-02,x\nD,2026-03-02,99\n", "f", COLUMNS)
+    with pytest.raises(TipoffError) as caught, sheet.all_faults():
+        sheet.texts("team"), sheet.dates("day")
+        sheet.fault(sheet.numbers("spread").index(99), "too wide.")
+    assert str(caught.value).split("\n  ") == [
+        "f has 5 faults:",
+        "line 2: day 'soon' is not a date.",
+        "lines 2, 4: spread 'x' is not a number.",
+        "line 3: 4 cells under 3 headings. Put quotes around any value that contains ','.",
+        "line 4: team is empty.",
+        "line 5: too wide.",
+    ]
+
+
+def test_a_sheet_says_what_it_read_and_what_it_passed_over():
+    rows = [["School", "Odds"], ["Duke", 1.125]]
+    sheet = parse_sheet(workbook(1, Old=rows, New=rows), "f.xlsx", COLUMNS, ["team"])
+    sheet.texts("team")
+    assert sheet.reading_note() == "Read 'School' as team, on the tab 'New' and not 'Old'. Passed over 'Odds'."
+    assert sheet.numbers("odds", whole=False) == [1.125]
+
+
+def test_a_small_workbook_that_unpacks_to_a_huge_one_is_refused():
+    with pytest.raises(TipoffError, match="larger than 1 MB when it is unpacked"):
+        reading.decode(workbook(Tab=[["x" * 30_000]] * 50), "f.xlsx", most_bytes=1_000_000)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_damaged_workbook_is_read_or_clearly_refused(seed):
+    chance = random.Random(seed)
+    whole = zipfile.ZipFile(io.BytesIO(workbook(Tab=[["x"], [1.5], [date(2026, 3, 2)], ["a"]])))
+    for _ in range(10):
+        damaged, victim = io.BytesIO(), chance.choice(whole.namelist())
+        with zipfile.ZipFile(damaged, "w") as parts:
+            for name in whole.namelist():
+                body = bytearray(whole.read(name))
+                if name == victim:
+                    body[chance.randrange(len(body))] = chance.choice(b'09"<>AZ')
+                parts.writestr(name, body)
+        try:
+            assert parse_sheet(damaged.getvalue(), "f.xlsx", {"x": []}).texts("x")
+        except TipoffError as error:
+            assert "f.xlsx" in str(error)

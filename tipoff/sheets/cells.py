@@ -5,6 +5,8 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from datetime import date, datetime, timedelta
+from functools import lru_cache, partial
+from typing import Any
 
 BLANKS = frozenset(["", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none", "<na>"])
 TIDY_NUMBER = str.maketrans({"−": "-", "–": "-", "½": ".5", " ": "", "\xa0": "", "\u202f": "", "'": "", "’": ""})
@@ -20,11 +22,7 @@ EITHER_ORDER = re.compile(r"(?:[a-zA-Z]+\W+)??(\d\d?)(\W)\W*\d\d?\W+\d+")
 SPREADSHEET_EPOCH = date(1899, 12, 30)
 FIRST_YEAR, LAST_YEAR = 1900, 2100
 
-
-class CellError(ValueError):
-    def __init__(self, cell: str, problem: str) -> None:
-        super().__init__(problem)
-        self.cell = cell
+Faults = dict[str, str]  # what is wrong with each cell that has a fault
 
 
 def is_blank(cell: str) -> bool:
@@ -53,9 +51,13 @@ def has_lost_digits(cell: str, number: float) -> bool:
 
 def read_date(cell: str, day_first: bool) -> date | None:
     """None if the cell is no date with its day and month in that order. Dots always mean that the day is first."""
+    return _read_day(TIME.sub("", cell[:60]), day_first)
+
+
+@lru_cache(maxsize=20_000)  # a column of timestamps has few days
+def _read_day(text: str, day_first: bool) -> date | None:
     from dateutil.parser import parse  # the server reads no dates
 
-    text = TIME.sub("", cell[:60])
     if re.fullmatch(r"\d{5}(\.\d+)?", text):
         return SPREADSHEET_EPOCH + timedelta(days=int(text[:5]))
     either = EITHER_ORDER.fullmatch(text)
@@ -68,42 +70,44 @@ def read_date(cell: str, day_first: bool) -> date | None:
     return found if WHOLE_DATE.fullmatch(text) and not swapped and FIRST_YEAR <= found.year <= LAST_YEAR else None
 
 
-def readings(cells: Iterable[str], kind: str, readers: list[Callable[[str], object]]) -> list[dict]:
-    """The column's values under each reader that can read every cell of it."""
+def readings(cells: Iterable[str], kind: str, readers: list[Callable[[str], Any]], faults: Faults) -> list[dict]:
+    """The column's values under each of the readers that can read the most of it. The other cells join `faults`."""
     filled = [cell for cell in cells if not is_blank(cell)]
-    tried = [{cell: reader(cell) for cell in filled} for reader in readers]
-    if whole := [values for values in tried if None not in values.values()]:
-        return whole
+    tried = [{cell: value for cell in filled if (value := reader(cell)) is not None} for reader in readers]
+    best = [values for values in tried if len(values) == max(map(len, tried))]
     for cell in filled:
-        if all(values[cell] is None for values in tried):
-            raise CellError(cell, f"is not a {kind}")
-    best = min(tried, key=lambda values: list(values.values()).count(None))
-    raise CellError(
-        next(cell for cell in filled if best[cell] is None), f"is written unlike the column's other {kind}s"
-    )
+        if cell not in best[0]:
+            readable = any(cell in values for values in tried)
+            faults[cell] = f"is written unlike the column's other {kind}s" if readable else f"is not a {kind}"
+    return [values for values in best if values.keys() == best[0].keys()]
 
 
-def agreed(choices: list[dict], problem: str) -> dict:
+def agreed(choices: list[dict], problem: str, faults: Faults) -> dict:
+    """The first reading. A column that reads two ways has one cause, so only its first such cell is a fault."""
     for cell, value in choices[0].items():
         if choices[-1][cell] != value:
-            raise CellError(cell, problem.format(value, choices[-1][cell]))
+            faults[cell] = problem.format(value, choices[-1][cell])
+            break
     return choices[0]
 
 
-def read_numbers(cells: Iterable[str], point: Callable[[], str | None], whole: bool) -> dict[str, float]:
+def read_numbers(
+    cells: Iterable[str], point: Callable[[], str | None], whole: bool, faults: Faults
+) -> dict[str, float]:
     """Each distinct cell's number. `point` gives the file's decimal mark, for a column that does not show it."""
-    choices = readings(cells, "number", [lambda cell: read_number(cell, "."), lambda cell: read_number(cell, ",")])
+    choices = readings(cells, "number", [partial(read_number, point=mark) for mark in ".,"], faults)
     if len(choices) == 2 and choices[0] != choices[1]:
         if whole:
             choices = [values for values in choices if all(map(float.is_integer, values.values()))] or choices
         if len(choices) == 2 and (mark := point()):
             choices = [choices[mark == ","]]
-    return agreed(choices, "could be {:g} or {:g}. Write numbers with a decimal point and no thousands separator")
+    problem = "could be {:g} or {:g}. Write numbers with a decimal point and no thousands separator"
+    return agreed(choices, problem, faults)
 
 
-def read_dates(cells: Iterable[str], day_first: bool | None) -> dict[str, date]:
+def read_dates(cells: Iterable[str], day_first: bool | None, faults: Faults) -> dict[str, date]:
     """Each distinct cell's day. `day_first` settles a column, such as one of 01/02/2024, that fits both orders."""
-    choices = readings(cells, "date", [lambda cell: read_date(cell, False), lambda cell: read_date(cell, True)])
+    choices = readings(cells, "date", [partial(read_date, day_first=order) for order in (False, True)], faults)
     if len(choices) == 2 and day_first is not None:
         return choices[day_first]
-    return agreed(choices, "could be {} or {}. Write dates as YYYY-MM-DD")
+    return agreed(choices, "could be {} or {}. Write dates as YYYY-MM-DD", faults)
