@@ -1,1 +1,1 @@
-web: python -m tipoff serve --host 0.0.0.0 --port ${PORT:-8000}
+web: python -m tipoff serve --update --host 0.0.0.0 --port ${PORT:-8000}

@@ -15,7 +15,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 from unittest.mock import patch
 
@@ -73,12 +73,13 @@ def run(home: Path, *arguments: object) -> int:
     return CliRunner().invoke(tipoff, ["--home", *map(str, [home, *arguments])], catch_exceptions=False).exit_code
 
 
-def write_mirror(mirror: Path, through: str) -> None:
-    """The men's real files as they were at the end of a day of 2026."""
-    shutil.copytree(RELEASES, mirror, dirs_exist_ok=True, copy_function=shutil.copyfile)
-    for kind in (SCHEDULE, TEAM_BOX, PLAYER_BOX):
-        path = mirror / release_path(LEAGUES["mbb"], kind, 2026)
-        rows = pd.read_parquet(path)
+def write_mirror(mirror: Path, through: str, leagues: tuple[str, ...] = ("mbb",)) -> None:
+    """The real files as they were at the end of a day of 2026."""
+    if not mirror.exists():
+        shutil.copytree(RELEASES, mirror, copy_function=shutil.copyfile)
+    for league, kind in product(leagues, (SCHEDULE, TEAM_BOX, PLAYER_BOX)):
+        path = mirror / (name := release_path(LEAGUES[league], kind, 2026))
+        rows = pd.read_parquet(RELEASES / name)
         later = pd.to_datetime(rows["game_date"]) > through
         if kind == SCHEDULE:
             rows.loc[later, ["status_type_name", "home_score", "away_score"]] = ["STATUS_SCHEDULED", 0, 0]

@@ -5,25 +5,16 @@ python -m tests.check_wheel [--python PYTHON] [--source PATH_OR_GIT_URL] [--trai
 
 import argparse
 import json
-import socket
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from urllib.request import urlopen
 
-from tenacity import retry, stop_after_delay, wait_fixed
-
+from tests.hosts import check_image, get, serving
 from tests.made_up_releases import write_releases
 
 PROJECT = Path(__file__).parents[1]
 PATHS = ["/", "/mbb/bracket", "/wbb/teams", "/nba/record", "/nba/live", "/soccer", "/api/v1/mbb/teams"]
-
-
-@retry(stop=stop_after_delay(30), wait=wait_fixed(0.2), reraise=True)
-def fetch(url):
-    with urlopen(url, timeout=10) as reply:
-        return reply.read()
 
 
 def check(folder, python, source, train):
@@ -40,27 +31,25 @@ def check(folder, python, source, train):
     run(*pip, f"tipoff @ {source}")
     assert json.loads(run(*tipoff, "predict", "Duke", "UNC", "--json").stdout)["b"]["name"] == "North Carolina"
 
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    with subprocess.Popen([*tipoff, "serve", "--port", str(port)], cwd=folder, stderr=subprocess.DEVNULL) as server:
-        try:
-            assert all(fetch(f"http://127.0.0.1:{port}{path}") for path in PATHS)
-        finally:
-            server.terminate()
+    with serving([*tipoff, "serve", "--port", "0"], cwd=folder) as (_, port):
+        assert all(get(port, path) for path in PATHS)
 
     update = [*tipoff, "update", "--league", "mbb", "--mirror", write_releases(folder / "mirror")]
-    assert 'pip install ".[train]"' in run(*update, check=False).stderr
+    run(*update)
+    assert "Alder Bay" in run(*tipoff, "predict", 1, 2).stdout
+    run(*tipoff, "backtest", "--seasons", 2025)
+    assert 'pip install ".[train]"' in run(*tipoff, "tune", check=False).stderr
+    check_image(folder / "image", folder / "mirror", real_pip=True)
     if train:
         run(*pip, f"tipoff[train] @ {source}")
-        run(*update)
-        assert "Alder Bay" in run(*tipoff, "predict", 1, 2).stdout
+        run(*update, "--refit-days", 0)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--python", default=sys.executable)
     parser.add_argument("--source", help="what to install, such as git+file:///checkout; by default a wheel built now")
-    parser.add_argument("--train", action="store_true", help="also install the training libraries and run an update")
+    parser.add_argument("--train", action="store_true", help="also install the training libraries and retrain")
     with tempfile.TemporaryDirectory() as scratch:
         check(Path(scratch), **vars(parser.parse_args()))
     print("The installed package works.")

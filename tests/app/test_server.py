@@ -1,18 +1,16 @@
 """`tipoff serve`, as a real process."""
 
-import json
 import os
-import re
 import signal
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack, contextmanager
-from urllib.request import urlopen
+from contextlib import ExitStack
 
 import pytest
 
 from tests.app.made_up_site import REGIONS
+from tests.hosts import get, serving
 from tests.made_up import made_up_dictionary, publish_into, team_name
 
 WAITRESS = "from tipoff.app import server; server.run = server.run_waitress"
@@ -24,20 +22,10 @@ UNFINISHED = [
 ]
 
 
-@contextmanager
 def started(*options, first="pass", **settings):
     program = f"{first}; from tipoff.cli import main; main()"
     line = [sys.executable, "-c", program, "serve", "--port", "0", "--workers", "1", *map(str, options)]
-    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True, **settings) as process:
-        try:
-            yield process, int(re.search(r"http://127\.0\.0\.1:(\d+)/", process.stdout.readline())[1])
-        finally:
-            process.terminate()
-
-
-def get(port, path):
-    with urlopen(f"http://127.0.0.1:{port}{path}", timeout=30) as reply:
-        return json.load(reply)
+    return serving(line, **settings)
 
 
 def unfinished_requests(stack, port, copies):

@@ -1,15 +1,21 @@
 """`tipoff serve`."""
 
 import os
+from contextlib import nullcontext
 from pathlib import Path
+from typing import Any
 from wsgiref.types import WSGIApplication
 
 import click
 
 from tipoff.app import server
+from tipoff.cli.keeper import Plan, keeping
 from tipoff.cli.options import college_option
+from tipoff.cli.scrape import mirror_option
 from tipoff.cli.tournament import field_option, load_with_field
 from tipoff.errors import TipoffError
+from tipoff.forecast.files import SERVED
+from tipoff.leagues import LEAGUES
 
 
 @click.command("serve")
@@ -21,18 +27,36 @@ from tipoff.errors import TipoffError
     "--workers",
     type=click.IntRange(1, 64),
     envvar="WEB_CONCURRENCY",
-    help=f"Processes. Default: WEB_CONCURRENCY, else one a core, up to {server.MOST_DEFAULT_WORKERS}.",
+    help="Processes. Default: WEB_CONCURRENCY, else one a core, up to 4 (2 with --update).",
+)
+@click.option(
+    "--update", is_flag=True, help="Keep the forecasts current: at the start, every 4 hours, hourly in March."
+)
+@mirror_option
+@click.option(
+    "--follow", metavar="URL", envvar="TIPOFF_FOLLOW", help="Take the forecasts from the Tipoff at URL, each minute."
+)
+@click.option(
+    "--every", type=click.FloatRange(0.01, 10_080), metavar="MINUTES", help="Update or follow this often instead."
 )
 @click.pass_obj
-def serve_command(home: Path, host: str, port: int, field: Path | None, league: str, workers: int | None) -> None:
-    """Run the website and the JSON API. Newly published forecasts are picked up with no restart."""
+def serve_command(
+    home: Path, host: str, port: int, field: Path | None, league: str, workers: int | None, **upkeep: Any
+) -> None:
+    """Run the website and the JSON API. Newly published forecasts are picked up with no restart.
+
+    Without --update or --follow it requests nothing from the network.
+    """
+    plan = upkeep_plan(home, **upkeep)
     if field:
         load_with_field(league, home, field)  # a faulty file is refused here, not in a worker's log
 
     def build() -> WSGIApplication:
         from tipoff.app.factory import create_app
+        from tipoff.app.upkeep import announce
 
-        return create_app(home, field, league)
+        app = create_app(home, field, league)
+        return announce(app) if plan else app
 
     try:
         listener = server.listen(host, port)
@@ -41,4 +65,22 @@ def serve_command(home: Path, host: str, port: int, field: Path | None, league: 
         raise TipoffError(f"Cannot listen on {host}:{port} ({cause}). Try another --port or --host.") from error
     address = f"[{host}]" if ":" in host else host
     click.echo(f"Tipoff is at http://{address}:{listener.getsockname()[1]}/ (Ctrl+C stops it)")
-    server.run(build, listener, workers or server.default_workers())
+    with keeping(plan) if plan else nullcontext():
+        server.run(build, listener, workers or server.default_workers(beside_update=bool(plan and not plan.leader)))
+
+
+def upkeep_plan(home: Path, update: bool, mirror: str | None, follow: str | None, every: float | None) -> Plan | None:
+    """Following outranks updating, so that TIPOFF_FOLLOW turns the Procfile's or the image's server into a replica."""
+    folder, seconds = str(home.absolute()), every and 60 * every
+    if follow:
+        if not follow.lower().startswith(("http://", "https://")):
+            raise TipoffError(f"--follow takes another Tipoff's address, such as http://10.0.0.5:8000, not {follow!r}.")
+        return Plan(folder, SERVED, leader=follow, seconds_apart=seconds)
+    if update:
+        leagues = [
+            code for code, league in LEAGUES.items() if league.college or (home / "store" / code / "games").exists()
+        ]
+        return Plan(folder, leagues, ["--mirror", mirror] if mirror else [], seconds_apart=seconds)
+    if every:
+        raise TipoffError("--every needs --update or --follow.")
+    return None

@@ -10,8 +10,10 @@ import msgspec
 from tipoff.errors import TipoffError
 from tipoff.forecast.format import FORMAT, Dictionary
 from tipoff.home import replacing
+from tipoff.leagues import LEAGUES
 
 BUNDLED = Path(__file__).with_name("bundled")
+SERVED = [*LEAGUES, "live", "soccer"]  # the published files that the server answers from
 Content = TypeVar("Content")
 
 

@@ -1,0 +1,196 @@
+"""The light update beside version 0.1.0's, and a server that keeps itself current (Linux, GNU time).
+
+python -m benchmarks.update speed [PYTHON]   both leagues; PYTHON has 0.1.0's requirements-train.txt (default: this one)
+python -m benchmarks.update memory           `serve --update` from nothing, while it is being visited
+python -m benchmarks.update replicas         two followers behind nginx, under load (Debian's nginx and wrk)
+
+Today's Tipoff runs with the packages in requirements.txt alone, so without TensorFlow.
+"""
+
+import datetime
+import os
+import re
+import shutil
+import signal
+import socket
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from benchmarks.data import write_mirror
+from tests.hosts import PROJECT, Host, attempts, descendants, eventually, get, serving
+from tipoff.cli.tables import table
+
+RELEASE = "741cbc9"
+COLLEGES = ("mbb", "wbb")
+# Each step's name, and the day through which the source then has results.
+STEPS = [
+    ("From nothing", "2026-01-14"),
+    ("A new day in January", "2026-01-15"),
+    ("", "2026-03-01"),
+    ("A new day in March", "2026-03-02"),
+]
+REPEATS = 3  # of a new day, whose median is shown
+PAGES = [
+    "/",
+    *(f"/{league}/{page}" for league in (*COLLEGES, "nba") for page in ("games", "teams", "season", "players")),
+]
+LOAD_SECONDS = 45
+NGINX = """
+daemon off; pid {folder}/nginx.pid; error_log {folder}/error.log;
+events {{ }}
+http {{
+  access_log off;
+  client_body_temp_path {folder}; proxy_temp_path {folder}; fastcgi_temp_path {folder};
+  uwsgi_temp_path {folder}; scgi_temp_path {folder};
+  upstream tipoff {{ server 127.0.0.1:{first}; server 127.0.0.1:{second}; }}
+  server {{ listen 127.0.0.1:{port}; location / {{ proxy_pass http://tipoff; }} }}
+}}
+"""
+
+
+def light(scratch: Path) -> tuple[list[str], dict[str, str]]:
+    """The command and the environment of a plain install."""
+    host = Host(scratch / "light", scratch / "mirror")
+    host.link_requirements(PROJECT / "requirements.txt")
+    del host.environment["WEB_CONCURRENCY"]
+    return [str(host.root / "env/bin/python"), "-P", "-m", "tipoff"], host.environment | {"PYTHONPATH": str(PROJECT)}
+
+
+def morning_after(day: str, scratch: Path) -> dict[str, str]:
+    """Bring the mirror to the end of `day`, and return the clock's setting for the next morning."""
+    write_mirror(scratch / "mirror", day, COLLEGES)
+    return {"TIPOFF_TODAY": str(datetime.date.fromisoformat(day) + datetime.timedelta(1))}
+
+
+def megabytes(pids: list[int], measure: str) -> float:
+    """`Rss` counts a shared page in each process that has it, and `Pss` once in all, as a container's limit does."""
+    total = 0
+    for pid in pids:
+        with suppress(OSError, TypeError):  # it has just ended
+            total += int(re.search(rf"^{measure}:\s+(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.M)[1])
+    return total * 1024 / 10**6
+
+
+def cost(line: list[object], environment: dict[str, str]) -> tuple[float, float, float]:
+    """A command's seconds, CPU seconds and peak resident megabytes."""
+    timed = ["/usr/bin/time", "-f", "%e %U %S %M", *map(str, line)]
+    printed = subprocess.run(timed, env=environment, check=True, capture_output=True, text=True).stderr
+    wall, user, system, peak = map(float, printed.split()[-4:])
+    return wall, user + system, peak * 1024 / 10**6
+
+
+def speed(scratch: Path, python: str = sys.executable) -> None:
+    (scratch / "release").mkdir()
+    subprocess.run(f"git archive {RELEASE} tipoff | tar -xC {scratch / 'release'}", shell=True, check=True, cwd=PROJECT)
+    subprocess.run([sys.executable, "-m", "compileall", "-q", scratch / "release", PROJECT / "tipoff"], check=True)
+    line, environment = light(scratch)
+    versions = {
+        "0.1.0": ([python, *line[1:]], environment | {"PYTHONPATH": str(scratch / "release")}),
+        "now": (line, environment),
+    }
+    rows = []
+    for step, day in STEPS:
+        clock, found = morning_after(day, scratch), []
+        for name, (line, environment) in versions.items():
+            home = scratch / name
+            copies = [shutil.copytree(home, scratch / f"copy-{n}") for n in range(1, REPEATS) if "day" in step]
+            update = ["update", "--mirror", scratch / "mirror"]
+            costs = [cost([*line, "--home", each, *update], environment | clock) for each in [home, *copies]]
+            found.append([statistics.median(column) for column in zip(*costs, strict=True)])
+            for copy in copies:
+                shutil.rmtree(copy)
+        cells = [f"{wall:.2f} s, {cpu:.2f} s of CPU, {peak:,.0f} MB" for wall, cpu, peak in found]
+        rows += [[step, *cells, f"{found[0][0] / found[1][0]:.2f}"]] if step else []
+    print(table(["Men and women", *versions, "Times as fast"], rows))
+
+
+def memory(scratch: Path) -> None:
+    line, environment = light(scratch)
+    environment |= morning_after(STEPS[0][1], scratch)
+    peaks, done = dict.fromkeys(["Pss", "Rss"], 0.0), threading.Event()
+    with serving([*line, "--home", scratch / "home", "serve", "--update", "--port", "0"], env=environment) as (
+        server,
+        port,
+    ):
+
+        def watch() -> None:
+            while not done.wait(0.05):
+                family = [server.pid, *descendants(server.pid)]
+                peaks.update({measure: max(peak, megabytes(family, measure)) for measure, peak in peaks.items()})
+
+        threading.Thread(target=watch).start()
+        try:
+            while "first" in attempts(port).values():
+                for page in PAGES:
+                    get(port, page)
+                time.sleep(0.5)
+            assert set(attempts(port).values()) == {"ok"}
+        finally:
+            done.set()
+    print(f"Server and update peak at {peaks['Pss']:.0f} MB, or {peaks['Rss']:.0f} MB counting shared pages again.")
+
+
+@contextmanager
+def nginx(folder: Path, first: int, second: int) -> Iterator[int]:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    (folder / "nginx.conf").write_text(NGINX.format(folder=folder, first=first, second=second, port=port))
+    with subprocess.Popen([shutil.which("nginx") or "/usr/sbin/nginx", "-c", folder / "nginx.conf"]) as process:
+        try:
+            eventually((folder / "nginx.pid").exists, 10)
+            yield port
+        finally:
+            process.terminate()
+
+
+def replicas(scratch: Path) -> None:
+    def day(port: int) -> str:
+        return get(port, "/healthz")["forecasts"]["mbb"]["as_of"]
+
+    (_, old), (_, new) = STEPS[:2]
+    line, environment = light(scratch)
+    morning_after(old, scratch)
+    update = [*line, "--home", scratch / "leader", "update", "--league", "mbb", "--mirror", scratch / "mirror"]
+    cost(update, environment)
+    environment |= morning_after(new, scratch)
+    with ExitStack() as stack:
+
+        def start(name: str, *options: str) -> tuple[subprocess.Popen, int]:
+            serve = [*line, "--home", scratch / name, "serve", "--port", "0", "--workers", "1", *options]
+            return stack.enter_context(serving(serve, env=environment))
+
+        follow = ["--follow", f"http://127.0.0.1:{start('leader')[1]}", "--every", "0.02"]
+        (doomed, first), (_, second) = start("first", *follow), start("second", *follow)
+        eventually(lambda: day(first) == day(second) == old)
+        port = stack.enter_context(nginx(scratch, first, second))
+        wrk = ["wrk", "-t1", "-c16", f"-d{LOAD_SECONDS}s", "--latency", "--timeout", "10s"]
+        url = f"http://127.0.0.1:{port}/api/v1/mbb/matchup?a=Duke&b=UNC"
+        load = stack.enter_context(subprocess.Popen([*wrk, url], stdout=subprocess.PIPE, text=True))
+        cost(update, environment)
+        eventually(lambda: day(first) == day(second) == new)
+        for pid in [doomed.pid, *descendants(doomed.pid)]:
+            os.kill(pid, signal.SIGKILL)
+        time.sleep(3)
+        assert load.poll() is None, "the load ended too soon: raise LOAD_SECONDS"
+        report = load.communicate()[0]
+    lost = sum(
+        int(count)
+        for fault in re.findall(r"(?:Socket errors|or 3xx responses):.*", report)
+        for count in re.findall(r" (\d+)", fault)
+    )
+    retried = (scratch / "error.log").read_text().count("[error]")
+    print(f"{report}Both replicas took the new forecast, and one was killed. nginx retried {retried}. Lost: {lost}.")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (speed, memory, replicas)}
+    for name in sys.argv[1:2] or parts:
+        with tempfile.TemporaryDirectory() as folder:
+            parts[name](Path(folder), *sys.argv[2:])
