@@ -21,12 +21,12 @@ from tipoff.leagues import COLLEGE_LEAGUES
     "--refit-days",
     type=click.IntRange(0),
     metavar="DAYS",
-    default=7,
-    show_default=True,
-    help="Train the network again once its fit is this many days behind the games. 0 always trains.",
+    help="Also learn from this season's games, again every this many days. Default: from earlier seasons alone.",
 )
 @click.pass_obj
-def update_command(home: Path, leagues: tuple[str, ...], as_of: date | None, refit_days: int, **options: Any) -> None:
+def update_command(
+    home: Path, leagues: tuple[str, ...], as_of: date | None, refit_days: int | None, **options: Any
+) -> None:
     """Scrape, publish, and enter the coming games in the ledger: the one daily command.
 
     A league that fails keeps its last forecast and does not stop the others. The exit status is then 1.

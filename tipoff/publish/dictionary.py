@@ -15,9 +15,6 @@ from tipoff.forecast.files import published_path, write_published
 from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.format import FORMAT, Dictionary, Venue
 from tipoff.model.history import History
-from tipoff.model.season import read_season
-from tipoff.model.settings import stored_settings
-from tipoff.model.timeline import replay
 from tipoff.publish.field import choose_field
 from tipoff.publish.games import upcoming_games
 from tipoff.publish.pairs import every_pair, fitted, home_total
@@ -54,29 +51,27 @@ def day_and_season(store: Store, as_of: datetime.date | None) -> tuple[datetime.
     return day.date(), season
 
 
-def publish(store: Store, as_of: datetime.date | None = None, refit_days: int = 0) -> Dictionary:
+def publish(store: Store, as_of: datetime.date | None = None, refit_days: int | None = None) -> Dictionary:
     """Write the league's dictionary under the store's home, and enter its upcoming games in the ledger."""
     with store.locked():
         as_of, year = day_and_season(store, as_of)
-        season = read_season(store, year, as_of)
-        if len(season.teams) < 2:
-            raise TipoffError(f"The stored {year} schedule names too few {season.league.name} teams to forecast.")
-        settings = stored_settings(store)
-        earlier = History(store, settings).before(year)
-        timeline = replay(season, earlier[-1].closing if earlier else {}, settings)
-        model = fitted(store, earlier, timeline, as_of, refit_days)
-        teams = team_profiles(timeline, model, store.read(TEAMS, [year]))
+        if (all_teams := store.read(TEAMS, [year]))["member"].sum() < 2:
+            raise TipoffError(f"The stored {year} schedule names too few {store.league} teams to forecast.")
+        history = History(store)
+        timeline = history.timeline(year, as_of)
+        profiles = fitted(history, timeline, as_of, refit_days)
+        model, teams = profiles.model, team_profiles(profiles, all_teams)
         dictionary = Dictionary(
             format=FORMAT,
             league=store.league,
             season=year,
             as_of=as_of,
             teams=teams,
-            pairs=every_pair(timeline, model),
+            pairs=every_pair(profiles),
             total_sd=round(model.total_sd, 1),
             venue=Venue(
                 home_edge=round(float(np.mean([team.home_edge for team in teams])), 2),
-                home_total=home_total(timeline, model),
+                home_total=home_total(profiles),
             ),
             games=upcoming_games(store, timeline, model, as_of),
             field=None,

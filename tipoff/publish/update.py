@@ -9,7 +9,7 @@ from tipoff.publish.dictionary import publish
 from tipoff.scraper.sources import Scrape, stall_warning
 
 
-def update(store: Store, scrape: Scrape, as_of: date | None, refit_days: int, report: Report) -> Dictionary:
+def update(store: Store, scrape: Scrape, as_of: date | None, refit_days: int | None, report: Report) -> Dictionary:
     """A second update of the same league waits for this one."""
     with store.locked():
         scrape.run(store, report, as_of)
