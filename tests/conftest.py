@@ -8,6 +8,8 @@ from hypothesis import settings
 
 from tipoff.cli import main
 
+os.environ["TIPOFF_LIGHT"] = "1"  # the bundled weights; the tests of training unset it
+
 pytest_plugins = ["tests.browser", "tests.stores"]
 
 settings.register_profile("quick", max_examples=50, deadline=None, derandomize=True, database=None)

@@ -19,7 +19,9 @@ def load(league: str = "mbb", home: str | Path | None = None) -> Forecast:
     # Imported here so that `tipoff --help` does not wait for numpy.
     from tipoff.forecast.files import forecast_path, read_dictionary
     from tipoff.forecast.forecast import Forecast
+    from tipoff.forecast.out_list import with_out_list
     from tipoff.home import find_home
     from tipoff.leagues import find_league
 
-    return Forecast(read_dictionary(forecast_path(find_home(home), find_league(league).code)))
+    home = find_home(home)
+    return with_out_list(Forecast(read_dictionary(forecast_path(home, find_league(league).code))), home)

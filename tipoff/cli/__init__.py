@@ -20,6 +20,7 @@ SECTIONS = {
         "bracket": ("bracket", "Print tournament odds and a filled bracket."),
         "pool": ("pool", "Find the bracket most likely to win your pool."),
         "standings": ("standings", "Rank a pool's real brackets and say whom to root for."),
+        "out": ("out", "Keep a list of who is out, for every page and command."),
         "kaggle": ("kaggle", "Write a Kaggle March Mania submission."),
     },
     "Make the forecasts": {
