@@ -101,7 +101,7 @@ def test_an_unclear_name_gets_suggestions_that_themselves_resolve(leagues, leagu
         "Western Washington", "West Texas A&M", "Northeastern State", "Southwestern", "DePauw", "Bryan", "Taylor",
         "Washington University", "Georgetown (KY)", "Cornell College", "Hartford", "Kentucky State", "Walsh", "South",
         "Georgetown Tigers", "Michigan Spartans", "Mercy", "University", "Texas A&M International", "Belmont Abbey",
-        "No. 1",
+        "No. 1", "", "#",
     ],
 )  # fmt: skip
 def test_a_school_outside_the_league_is_not_taken_for_a_member(leagues, school):

@@ -131,7 +131,7 @@ class TeamNames:
         if (team_id := id_in(name)) is not None:
             return {team_id} if team_id in self._teams else set()
         words = school_words(bare_name(name))
-        if (fits := self._spelled(words)) is not None or not typos:
+        if (fits := self._spelled(words)) is not None or not (typos and words):
             return fits or set()
         if fits := self._school_with_mascot(words):
             return fits
