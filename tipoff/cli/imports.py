@@ -17,22 +17,27 @@ from tipoff.leagues import FIRST_SEASON
     "--season",
     type=click.IntRange(FIRST_SEASON, LAST_SEASON),
     metavar="YEAR",
-    help="The ending year of a field's or a page's season. Default: the latest stored, or that of the page's date.",
+    help="The ending year of the season, for a field, a page, or lines whose dates have no year.",
 )
 @click.option("--date", "day", type=Day(), help="The day of a page's game, where the page does not give it.")
 @click.option("--home-team", metavar="TEAM", help="A page's home team. Default: its second table's.")
 @click.option("--away-team", metavar="TEAM", help="A page's visiting team. Default: its first table's.")
 @click.option("--neutral/--not-neutral", default=None, help="Whether a page's game was at a neutral site.")
+@click.option(
+    "--favorite-sign",
+    type=click.Choice(["minus", "plus"]),
+    help="The sign of a favorite's spread in a lines file. Default: what its moneylines and the results show.",
+)
 @click.pass_obj
-def import_command(home: Path, paths: tuple[Path, ...], league: str, **facts: Any) -> None:
+def import_command(home: Path, paths: tuple[Path, ...], league: str, favorite_sign: Any, **facts: Any) -> None:
     """Add your own files to the store. Importing twice changes nothing.
 
     \b
     Each PATH is recognized by what it holds:
       ESPN scoreboards and summaries as JSON, singly or in a tar archive
       a saved HTML box-score page
-      betting lines as CSV, by game_id or by date, home and away
-      a tournament field as CSV: region, seed, team
+      betting lines as CSV or .xlsx, by game_id or by date, home and away
+      a tournament field as CSV or .xlsx: region, seed, team
       a Kaggle March Mania folder, for its fields
       a folder of such files
     """
@@ -41,4 +46,4 @@ def import_command(home: Path, paths: tuple[Path, ...], league: str, **facts: An
     from tipoff.scraper.imports import import_paths
 
     with reporting(league) as report:
-        import_paths(Store(home, league), paths, PageFacts(**facts), report)
+        import_paths(Store(home, league), paths, PageFacts(**facts), report, favorite_sign)

@@ -7,18 +7,23 @@ from tipoff.bracket import field_file
 from tipoff.data.merge import add_lines
 from tipoff.data.report import Report, spans
 from tipoff.data.store import Store
+from tipoff.data.tables import LINES
 from tipoff.errors import TipoffError
 from tipoff.forecast.files import forecast_path, read_dictionary
 from tipoff.leagues import find_league
-from tipoff.scraper import espn, lines_file
+from tipoff.scraper import espn, lines_layouts
 from tipoff.scraper.documents import documents_in, files_in, is_page, is_sheet, unpacking
 from tipoff.scraper.import_field import import_field, import_kaggle_fields
 from tipoff.scraper.import_page import PageFacts, import_page
+from tipoff.scraper.lines_file import MARKETS, lines_in
+from tipoff.scraper.lines_signs import Sign
 from tipoff.scraper.scrape_espn import store_events
 from tipoff.sheets import read_sheet
 
 
-def import_paths(store: Store, paths: Sequence[Path], facts: PageFacts, report: Report) -> None:
+def import_paths(
+    store: Store, paths: Sequence[Path], facts: PageFacts, report: Report, sign: Sign | None = None
+) -> None:
     """Store everything or, if any file is refused, nothing. Games go in before the lines and fields that name them."""
     kaggle = [path for path in paths if is_kaggle_folder(path)]
     files = [file for path in paths if path not in kaggle for file in files_in(path)]
@@ -43,7 +48,7 @@ def import_paths(store: Store, paths: Sequence[Path], facts: PageFacts, report: 
         for folder in kaggle:
             import_kaggle(store, folder, report)
         for sheet in sheets:
-            import_sheet(store, sheet, facts.season, report)
+            import_sheet(store, sheet, facts.season, sign, report)
 
 
 def is_kaggle_folder(path: Path) -> bool:
@@ -72,22 +77,29 @@ def import_kaggle(store: Store, folder: Path, report: Report) -> None:
         )
 
 
-def import_sheet(store: Store, path: Path, season: int | None, report: Report) -> None:
-    sheet = read_sheet(path, lines_file.KEYS | lines_file.VALUES | field_file.COLUMNS, required=())
-    if sheet.has("region") or sheet.has("seed"):
-        if not any(map(sheet.has, lines_file.VALUES)):
-            season = season or current_season(store)
-            field = import_field(store, path, season)
-            report.notes.append(f"Stored the {season} field of {len(field.entrants)} teams. Publish again to use it.")
-            return
-    elif not any(map(sheet.has, [*lines_file.KEYS, *lines_file.VALUES])):
+def import_sheet(store: Store, path: Path, season: int | None, sign: Sign | None, report: Report) -> None:
+    sheet = read_sheet(path, field_file.COLUMNS | lines_layouts.COLUMNS, required=())
+    if not lines_layouts.is_lines(sheet) and (sheet.has("region") or sheet.has("seed")):
+        season = season or current_season(store)
+        field = import_field(store, path, season)
+        report.notes.append(f"Stored the {season} field of {len(field.entrants)} teams. Publish again to use it.")
+        return
+    if not (lines_layouts.is_lines(sheet) or any(map(sheet.has, lines_layouts.KEYS))):
         raise TipoffError(
             f"{path} is not a file that Tipoff can import: ESPN's JSON, an HTML box score, betting lines "
             "(game_id, home_spread, total) or a field (region, seed, team)."
         )
-    found = lines_file.read_lines(path, store)
-    report.added["betting lines"] += add_lines(store, found.lines)
-    report.notes += [f"{path} gave lines for {len(found.lines):,} games.", *found.notes]
+    found = lines_in(sheet, store, season, sign)
+    new = found.lines.set_index("game_id")[MARKETS]
+    old = store.read(LINES, found.lines["season"].unique().tolist()).set_index("game_id")[MARKETS].reindex(new.index)
+    added, changed = (int((new.notna() & cells).to_numpy().sum()) for cells in (old.isna(), old.notna() & old.ne(new)))
+    if games := add_lines(store, found.lines):
+        report.added["betting lines"] += games
+    report.notes += [
+        f"{path} gave lines for {len(new):,} game{'s' * (len(new) != 1)}. Values added: {added:,}. Stored values "
+        f"changed: {changed:,}. Already stored: {new.count().sum() - added - changed:,}.",
+        *found.notes,
+    ]
 
 
 def current_season(store: Store) -> int:
