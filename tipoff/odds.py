@@ -1,6 +1,7 @@
 """Odds arithmetic. Prices are decimal odds unless a name says otherwise, and all but text works on arrays too."""
 
 import re
+import unicodedata
 from fractions import Fraction
 from typing import Any, TypeAlias
 
@@ -29,7 +30,7 @@ def fraction_from_decimal(price: float) -> str:
 
 def parse_odds(text: str | float) -> float:
     """The price written as American (-110, +150, 150), decimal (1.91) or fractional (10/11, evens) odds."""
-    written = str(text).strip().lower().replace("−", "-").replace("–", "-")
+    written = plain(str(text))
     price = 0.0
     if written in ("ev", "even", "evens", "evs"):
         price = 2.0
@@ -49,6 +50,24 @@ def parse_odds(text: str | float) -> float:
             f"{str(text)[:40]!r} is not a price. Write American (-110), decimal (1.91) or fractional (10/11) odds."
         )
     return price
+
+
+def parse_points(text: str) -> float:
+    """A spread or a total as people write or paste it: -3.5, −3,5, -3½, +3 1/2, PK or o141.5."""
+    written = plain(text)
+    if written in ("pk", "pick", "pick'em", "ev", "even"):
+        return 0.0
+    found = re.fullmatch(r"(?:([+-])|o/u|[ou])? *(?=[0-9.])([0-9]{0,3}(?:\.[0-9]{0,9}|,[0-9]{1,2})?)?( *1/2)?", written)
+    if not found or found[2] == "." or (found[3] and found[2] and not (found[2].isdigit() and found[3][0] == " ")):
+        raise TipoffError(f"{text.strip()[:40]!r} is not a number of points. Write it as in -3.5, +7 or 141½.")
+    points = float(found[2].replace(",", ".") or 0) + 0.5 * bool(found[3])
+    return 0.0 - points if found[1] == "-" else points
+
+
+def plain(text: str) -> str:
+    """In lower case, with a hyphen for any dash, and ordinary digits and spaces. A ½ is set apart from its number."""
+    spaced = re.sub("[‐-―−]", "-", text.replace("½", " 1/2"))
+    return " ".join(unicodedata.normalize("NFKC", spaced).lower().split())
 
 
 def overround(*prices: Numbers) -> Numbers:

@@ -51,15 +51,17 @@ def test_a_rival_is_compared_on_its_own_games_only():
 
 
 def test_bets_take_the_side_that_the_forecast_likes_and_are_settled_on_the_result():
-    lines = {"home_spread": [-1.0, -9.0, 3.0], "market_total": [210.0, 200.0, 190.0]}
-    prices = {"home_moneyline": [-150.0, -110.0, math.nan], "away_moneyline": [130.0, -110.0, math.nan]}
-    summary = summarize(LEAGUES["nba"], GAMES.assign(**lines, **prices))
+    lines = {"home_spread": [-1.0, -8.0, 17.0], "market_total": [210.0, 200.0, 191.0]}
+    prices = {"home_moneyline": [-150.0, 100.0, math.nan], "away_moneyline": [150.0, -100.0, math.nan]}
+    summary = summarize(LEAGUES["mbb"], GAMES.assign(margin_sd=12.0, total_sd=18.0, **lines, **prices))
     flat = {result.market: result for result in summary.betting if result.staking == "flat"}
+    # The third spread is too far from the forecast to be trusted.
     assert {market: (result.bets, result.wins, result.pushes) for market, result in flat.items()} == {
-        "Spread": (3, 3, 0), "Total": (2, 1, 1), "Moneyline": (2, 1, 0),
+        "Spread": (2, 2, 0), "Total": (2, 1, 1), "Moneyline": (2, 1, 0),
     }  # fmt: skip
     assert flat["Moneyline"].profit == pytest.approx(2 / 3 - 1)
     assert flat["Spread"].verdict == "The edge cannot be told from zero"
+    assert [(band.games, band.happened) for band in summary.covers] == [(2, 1)]
 
 
 def even_money(dates, chance, result):
@@ -67,7 +69,7 @@ def even_money(dates, chance, result):
 
 
 def test_kelly_stakes_compound_from_day_to_day():
-    bets = worth_taking(even_money(DAYS[:3], [0.6, 0.6, 0.51], [1, -1, 1]))
+    bets = worth_taking(even_money(DAYS[:3], [0.6, 0.6, 0.51], [1, -1, 1]), 0.05)
     flat, kelly = settle("Test", bets), settle("Test", bets, 0.5)
     assert [level for _, level in flat.bankroll] == [100, 101, 100]
     assert [level for _, level in kelly.bankroll] == [100, 110, 99]

@@ -15,7 +15,7 @@ SPREADS = st.integers(-80, 80).map(lambda halves: halves / 2)
 
 
 def game(margin, total=140.0):
-    return Matchup(*FORECAST.teams[:2], "neutral", FORECAST.as_of, margin, total, 10.0, 16.0)
+    return Matchup(*FORECAST.teams[:2], "neutral", FORECAST.dictionary, margin, total, 10.0, 16.0)
 
 
 @given(st.permutations(range(1, 13)), st.sampled_from(["neutral", "a", "b"]), SPREADS)
@@ -62,6 +62,7 @@ def test_a_push_is_the_chance_between_the_half_points_either_side():
 def test_a_bet_at_the_fair_moneyline_breaks_even():
     matchup = game(10)
     assert matchup.moneylines == (-530, 530)  # one standard deviation: 84.1%
+    assert game(90).moneylines == (-99_900, 99_900)
     for bet in matchup.bets(Offer(moneyline_a=-530, moneyline_b="+530")):
         assert bet.expected_value == pytest.approx(0, abs=0.001)
 
@@ -72,10 +73,19 @@ def published(home):
 
 
 def test_predict_prints_the_forecast_its_reasons_and_its_age(run, published):
-    matchup = FORECAST.matchup(1, 9, "a", without=[100])
-    output = run("predict", "alder bay", "T09", "--site", "a", "--without", 100, "--spread", -7, "--total", 140).output
+    matchup = FORECAST.matchup(1, 9, "a", without=[100], playing=[103])
+    marks = "--without", 100, "--playing", 103
+    output = run("predict", "alder bay", "T09", "--site", "a", *marks, "--spread", "−7", "--total", 140).output
     assert f"Alder Bay by {matchup.margin:.1f} at Alder Bay" in output
-    for words in (f"{matchup.p_a:.1%}", "Home court", "marked out", "Ironwood Bay +7", "Under 140", "tipoff update"):
+    for words in (
+        f"{matchup.p_a:.1%}",
+        "Home court",
+        "marked out",
+        "marked in",
+        "Ironwood Bay +7",
+        "Under 140",
+        "tipoff update",
+    ):
         assert words in output
 
 
@@ -83,7 +93,7 @@ def test_predict_json_is_the_matchups_report(run, published):
     reply = json.loads(run("predict", 2, 1, "--date", "2026-03-16", "--moneyline-a", "2/1", "--json").output)
     assert (reply["a"]["name"], reply["site"], reply["as_of"]) == ("Birch Bay", "b", "2026-03-15")
     assert reply["margin"] == pytest.approx(FORECAST.matchup(2, 1, "b").margin - 0.4)
-    assert reply["bets"][0]["expected_value"] == pytest.approx(3 * reply["p_a"] - 1)
+    assert reply["bets"][0]["expected_value"] == pytest.approx(3 * reply["bets"][0]["chance"] - 1)
 
 
 @pytest.mark.parametrize(
@@ -93,7 +103,7 @@ def test_predict_json_is_the_matchups_report(run, published):
         (["Lakers", "Celtics"], "add --league nba"),
         ([1, 1], "cannot play itself"),
         ([1, 2, "--without", "Nobody"], "not in the rotation of Alder Bay or Birch Bay"),
-        ([1, 2, "--spread", "nan"], "spread must be between"),
+        ([1, 2, "--spread", "300"], "spread must be between"),
         ([1, 2, "--total", 140, "--price", -50], "not a price"),
         ([1, 2, "--date", "2026-04-01"], "no upcoming game"),
     ],

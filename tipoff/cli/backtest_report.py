@@ -6,7 +6,7 @@ import click
 
 from tipoff.charts import Axis, Series, line_chart
 from tipoff.cli.tables import table
-from tipoff.forecast.record import MEASURE_LABELS, Accuracy, Betting, Comparison, Estimate, Summary
+from tipoff.forecast.record import MEASURE_LABELS, Accuracy, Betting, Comparison, Decile, Estimate, Summary
 
 COLUMNS = {
     "mae": ("MAE", ".3f"),
@@ -25,20 +25,24 @@ TONES = {"Spread": "accent", "Total": "second", "Moneyline": "third"}
 
 def report(title: str, summary: Summary, kelly_fraction: float) -> str:
     slices = [(part.label, part.accuracy) for part in (*summary.seasons, *summary.scopes)] + [("All", summary.overall)]
-    deciles = [
-        [f"{decile.forecast:.1%}", f"{decile.happened:.1%}", f"{decile.games:,}"] for decile in summary.calibration
-    ]
     sections = [
         f"{click.style(title, bold=True)}: {summary.first_day} to {summary.last_day}",
         table(["Season", *HEADINGS], [[label, *cells(accuracy)] for label, accuracy in slices]),
-        table(["Home team's chance", "Won", "Games"], deciles, left=()),
+        came_true("Home team's chance", summary.calibration),
     ]
     if summary.comparisons:
         sections += [side_by_side(summary.comparisons), gaps(summary.comparisons)]
+    if summary.covers:
+        sections.append(came_true("Chance shown to cover", summary.covers))
     if summary.betting:
         terms = f"Bets that promised over {summary.threshold:.1%}, from 100 units: 1 flat, or {kelly_fraction:g} Kelly"
         sections.append(f"{terms}\n{bets(summary.betting)}")
     return "\n\n".join(sections)
+
+
+def came_true(heading: str, bands: list[Decile]) -> str:
+    rows = [[f"{band.forecast:.1%}", f"{band.happened:.1%}", f"{band.games:,}"] for band in bands]
+    return table([heading, "Won", "Games"], rows, left=())
 
 
 def cells(accuracy: Accuracy) -> list[str]:

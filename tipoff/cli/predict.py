@@ -15,6 +15,15 @@ if TYPE_CHECKING:
     from tipoff.forecast.matchup import Matchup, Site
 
 
+class Points(click.ParamType):
+    name = "points"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        from tipoff.odds import parse_points
+
+        return parse_points(value)
+
+
 @click.command("predict")
 @click.argument("team_a")
 @click.argument("team_b")
@@ -25,10 +34,15 @@ if TYPE_CHECKING:
     help="Whose floor it is.  [default: neutral]",
 )
 @without_option
+@click.option("--playing", multiple=True, metavar="PLAYER", help="A doubtful player who will play. Repeat for more.")
 @click.option("--date", type=Day(), help="Forecast their scheduled game that day, with its floor, rest and travel.")
-@click.option("--spread", type=float, help="A bookmaker's spread for TEAM_A, negative when it is favored.")
-@click.option("--total", type=float, help="A bookmaker's total.")
+@click.option("--spread", type=Points(), help="A bookmaker's spread for TEAM_A, negative when it is favored.")
+@click.option("--total", type=Points(), help="A bookmaker's total.")
 @click.option("--price", metavar="ODDS", help="The price of the spread and the total.  [default: -110]")
+@click.option("--price-a", metavar="ODDS", help="The price of TEAM_A's side of the spread.")
+@click.option("--price-b", metavar="ODDS", help="The price of TEAM_B's side of the spread.")
+@click.option("--price-over", metavar="ODDS", help="The price of the over.")
+@click.option("--price-under", metavar="ODDS", help="The price of the under.")
 @click.option("--moneyline-a", metavar="ODDS", help="The price of TEAM_A to win: -150, 1.67 or 4/6.")
 @click.option("--moneyline-b", metavar="ODDS", help="The price of TEAM_B to win.")
 @json_option
@@ -40,6 +54,7 @@ def predict_command(
     league: str,
     site: "Site | None",
     without: tuple[str, ...],
+    playing: tuple[str, ...],
     date: datetime.date | None,
     as_json: bool,
     **lines: Any,
@@ -60,24 +75,29 @@ def predict_command(
         raise click.UsageError("A scheduled game has its own floor. Give --site or --date, not both.")
     offer = Offer(**lines)
     try:
-        matchup = load(league, home).matchup(team_a, team_b, site or "neutral", without, date)
+        matchup = load(league, home).matchup(team_a, team_b, site or "neutral", without, date, playing)
     except UnknownNameError as error:
-        if league != "nba" and all(map(load("nba", home).names.find, (team_a, team_b))) and not without:
+        if league != "nba" and all(map(load("nba", home).names.find, (team_a, team_b))) and not without + playing:
             raise UnknownNameError(f"{error} For the NBA's teams, add --league nba.") from error
         raise
     if as_json:
         click.echo(msgspec.json.encode(matchup.report(offer)))
         return
-    sections = [headline(matchup), sides(matchup), reasons(matchup), players(matchup)]
+    sections = [headline(matchup), sides(matchup), reasons(matchup), players(matchup), "" if date else coming(matchup)]
     if bets := matchup.bets(offer):
         sections.append(bets_table(matchup, bets))
     click.echo("\n\n".join([*filter(None, sections), freshness(matchup.as_of, league)]))
 
 
 def headline(matchup: "Matchup") -> str:
-    floor = {"neutral": "on a neutral floor", "a": f"at {matchup.a.name}", "b": f"at {matchup.b.name}"}[matchup.site]
+    label = " (market model)" if matchup.dictionary.model == "market" else ""
     verdict = click.style(f"{matchup.favorite.name} by {abs(matchup.margin):.1f}", bold=True)
-    return f"{verdict} {floor}, total {matchup.total:.1f}"
+    return f"{verdict} {matchup.floor()}, total {matchup.total:.1f}{label}"
+
+
+def coming(matchup: "Matchup") -> str:
+    games = (f"For their game {matchup.floor(game.site)}, use --date {game.date}" for game in matchup.meetings)
+    return "\n".join(games)
 
 
 def sides(matchup: "Matchup") -> str:
@@ -113,11 +133,12 @@ def reasons(matchup: "Matchup") -> str:
 def players(matchup: "Matchup") -> str:
     from tipoff.forecast.missing import missing_lately, status
 
-    teams, out = (matchup.a, matchup.b), {player.id for player in matchup.without}
-    listed = [(team, player, "marked out") for team in teams for player in team.rotation if player.id in out]
-    listed += [(team, player, status(player)) for team, player in missing_lately(teams, out)]
+    teams = matchup.a, matchup.b
+    marks = {player.id: "marked out" for player in matchup.without} | {each.id: "marked in" for each in matchup.playing}
+    listed = [(team, player, marks[player.id]) for team in teams for player in team.rotation if player.id in marks]
+    listed += [(team, player, status(player)) for team, player in missing_lately(teams, marks)]
     rows = [[player.name, team.name, f"{player.worth:+z.1f}", words] for team, player, words in listed]
-    return table(["Missing", "Team", "Worth", "Status"], rows, left=(0, 1, 3)) if rows else ""
+    return table(["Player", "Team", "Worth", "Status"], rows, left=(0, 1, 3)) if rows else ""
 
 
 def bets_table(matchup: "Matchup", bets: list["Bet"]) -> str:
@@ -127,16 +148,15 @@ def bets_table(matchup: "Matchup", bets: list["Bet"]) -> str:
         side = {"a": matchup.a.name, "b": matchup.b.name}.get(bet.side, bet.side.title())
         return f"{side} to win" if bet.line is None else f"{side} {bet.line:{'+zg' if bet.market == 'spread' else 'g'}}"
 
-    rows = [
-        [
-            name(bet),
-            f"{bet.american:+}",
-            percent(bet.chance, 1),
-            percent(bet.push, 1) if bet.push else "-",
-            f"{bet.expected_value:+z.1%}",
-            f"{bet.kelly:.1%}" if bet.kelly else "-",
-        ]
-        for bet in bets
-    ]
-    caution = "These values assume Tipoff is right and the market wrong. See its record before you bet."
-    return f"{table(['Bet', 'Price', 'Wins', 'Push', 'Expected value', 'Full Kelly'], rows)}\n{caution}"
+    def figures(bet: "Bet") -> list[str]:
+        push, stake = percent(bet.push, 1) if bet.push else "-", percent(bet.kelly, 1) if bet.kelly else "-"
+        return (
+            ["?"] * 3 + ["-"] if bet.question else [percent(bet.chance, 1), push, f"{bet.expected_value:+z.1%}", stake]
+        )
+
+    rows = [[name(bet), f"{bet.american:+}", *figures(bet)] for bet in bets]
+    notes = list(dict.fromkeys(bet.question for bet in bets if bet.question))
+    if not notes:
+        edge = "" if any(bet.kelly for bet in bets) else "No edge here. "
+        notes = [f"{edge}These chances give the forecast only the weight that it earned against past lines."]
+    return "\n".join([table(["Bet", "Price", "Wins", "Push", "Expected value", "Full Kelly"], rows), *notes])

@@ -12,7 +12,7 @@ from tipoff import odds
 from tipoff.evaluate.measures import mean_interval
 from tipoff.forecast.record import Betting, Estimate
 
-THRESHOLD = 0.05  # the expected profit per unit that a bet must promise
+THRESHOLD = 0.0  # the expected profit per unit that a bet must promise; the site gives a stake to any above zero
 KELLY_FRACTION = 0.25
 BANKROLL = 100.0
 MOST_AT_RISK = 0.25  # of the bankroll on one day: Kelly sizes each bet as if it were the only one

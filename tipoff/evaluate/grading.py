@@ -8,13 +8,14 @@ import pandas as pd
 from tipoff import odds
 from tipoff.evaluate.betting import KELLY_FRACTION, THRESHOLD, settle, worth_taking
 from tipoff.evaluate.measures import calibration, mean_interval
-from tipoff.forecast.markets import spread_chances, total_chances
-from tipoff.forecast.matchup import win_chance
-from tipoff.forecast.record import LINE, Accuracy, Betting, Comparison, Measure, Slice, Summary
+from tipoff.evaluate.offers import bets_on_offer
+from tipoff.forecast.margins import SHAPES, MarginShape
+from tipoff.forecast.record import LINE, Accuracy, Betting, Comparison, Decile, Measure, Slice, Summary
 from tipoff.leagues import League
 
 FORECAST = ["margin", "total", "margin_sd", "total_sd", "p_home"]
 MARKET = ["home_spread", "market_total", "home_moneyline", "away_moneyline"]
+COVER_BANDS = [0.51, 0.52, 0.54]  # a bet at -110 needs 52.4%
 SUREST = 1e-6  # a rival's 0% would make its log loss infinite
 
 
@@ -29,19 +30,21 @@ def summarize(
     rivals: pd.DataFrame | None = None,
     threshold: float = THRESHOLD,
     kelly_fraction: float = KELLY_FRACTION,
+    model: str = "default",
 ) -> Summary:
     """`games` are played ones with the FORECAST and MARKET columns. `rivals` has game_id, source, margin and p_home."""
     games = games.set_index("game_id").astype({"home_score": float, "away_score": float}).sort_values("date")
     games["scope"] = np.where(games["postseason"], "Postseason" if league.college else "Playoffs", "Regular season")
     ours = losses(games, games)
     comparisons = []
-    for source, measure, forecasts in opponents(games, rivals):
+    for source, measure, forecasts in opponents(games, rivals, SHAPES[league.code]):
         theirs = losses(forecasts, games.loc[forecasts.index])
         for scope, rows in [("All games", games.loc[forecasts.index]), *scopes(games.loc[forecasts.index])]:
             own, other = ours.loc[rows.index], theirs.loc[rows.index]
             seasons, gap = sorted(set(rows["season"].tolist())), mean_interval(own[measure] - other[measure])
             scores = accuracy(own.where(other.notna())), accuracy(other)
             comparisons.append(Comparison(source, scope, seasons, measure, *scores, gap))
+    offered = bets_on_offer(league.code, model, games)
     return Summary(
         first_day=games["date"].iloc[0].date(),
         last_day=games["date"].iloc[-1].date(),
@@ -50,8 +53,10 @@ def summarize(
         scopes=[Slice(scope, accuracy(ours.loc[rows.index])) for scope, rows in scopes(games)],
         calibration=calibration(games["p_home"], games["home_score"] > games["away_score"]),
         comparisons=comparisons,
-        betting=bets(games, threshold, kelly_fraction),
+        betting=bets(offered, threshold, kelly_fraction),
         threshold=threshold,
+        covers=cover_calibration(offered["Spread"]),
+        model=model,
     )
 
 
@@ -83,7 +88,9 @@ def accuracy(losses: pd.DataFrame) -> Accuracy:
     return Accuracy(games=len(losses), **{name: float(mean) for name, mean in means.items() if not np.isnan(mean)})
 
 
-def opponents(games: pd.DataFrame, rivals: pd.DataFrame | None) -> Iterator[tuple[str, Measure, pd.DataFrame]]:
+def opponents(
+    games: pd.DataFrame, rivals: pd.DataFrame | None, shape: MarginShape
+) -> Iterator[tuple[str, Measure, pd.DataFrame]]:
     """Each other forecaster, the measure that judges it, and its forecasts for the games that it covers."""
     prices = [odds.decimal_from_american(games[side]) for side in ("home_moneyline", "away_moneyline")]
     line = pd.DataFrame({"margin": -games["home_spread"], "p_home": odds.fair_chances(*prices)[0]})
@@ -95,7 +102,7 @@ def opponents(games: pd.DataFrame, rivals: pd.DataFrame | None) -> Iterator[tupl
         margins, chances = forecasts.dropna(subset="margin"), forecasts.dropna(subset="p_home")
         if not margins.empty:
             # A margin with no win chance beside it is given Tipoff's own `margin_sd`.
-            implied = margins["margin"].combine(games.loc[margins.index, "margin_sd"], win_chance)
+            implied = shape.win_chance(margins["margin"], games.loc[margins.index, "margin_sd"])
             yield source, "mae", margins.fillna({"p_home": implied})
         if not chances.empty:
             yield source, "brier", chances[["p_home"]]
@@ -103,28 +110,13 @@ def opponents(games: pd.DataFrame, rivals: pd.DataFrame | None) -> Iterator[tupl
             yield source, "total_mae", totals.to_frame("total")
 
 
-def bets(games: pd.DataFrame, threshold: float, kelly_fraction: float) -> list[Betting]:
-    chosen = {market: worth_taking(offered, threshold) for market, offered in bets_on_offer(games)}
+def bets(offered: dict[str, pd.DataFrame], threshold: float, kelly_fraction: float) -> list[Betting]:
+    chosen = {market: worth_taking(sides[~sides["doubted"]], threshold) for market, sides in offered.items()}
     stakings = None, kelly_fraction
     return [settle(market, taken, staking) for market, taken in chosen.items() if len(taken) for staking in stakings]
 
 
-def bets_on_offer(games: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
-    """Both sides of every line in each market, spreads and totals at -110."""
-    margin, total = games["home_score"] - games["away_score"], games["home_score"] + games["away_score"]
-    for market, chances_of, columns, beaten_by in [
-        ("Spread", spread_chances, ["margin", "margin_sd", "home_spread"], margin + games["home_spread"]),
-        ("Total", total_chances, ["total", "total_sd", "market_total"], total - games["market_total"]),
-    ]:
-        lined = games[beaten_by.notna()]
-        first, push, second = np.reshape([chances_of(*game) for game in lined[columns].to_numpy().tolist()], (-1, 3)).T
-        side = lined[["date"]].assign(
-            chance=first, push=push, price=odds.STANDARD_PRICE, result=np.sign(beaten_by.dropna())
-        )
-        yield market, pd.concat([side, side.assign(chance=second, result=-side["result"])])
-    home_price, away_price = (odds.decimal_from_american(games[f"{team}_moneyline"]) for team in ("home", "away"))
-    home = games[["date"]].assign(chance=games["p_home"], push=0.0, price=home_price, result=np.sign(margin))
-    yield (
-        "Moneyline",
-        pd.concat([home, home.assign(chance=1 - games["p_home"], price=away_price, result=-home["result"])]),
-    )
+def cover_calibration(sides: pd.DataFrame) -> list[Decile]:
+    chance = sides["chance"] / (1 - sides["push"])
+    counted = chance.gt(0.5) & sides["result"].ne(0) & ~sides["doubted"]
+    return calibration(chance[counted], sides.loc[counted, "result"] > 0, COVER_BANDS)

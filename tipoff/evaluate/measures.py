@@ -6,6 +6,8 @@ from scipy.special import stdtrit
 
 from tipoff.forecast.record import Decile, Estimate
 
+TENTHS = np.arange(1, 10) / 10
+
 
 def mean_interval(values: ArrayLike, groups: ArrayLike | None = None, weights: ArrayLike = 1.0) -> Estimate:
     """The weighted mean and its 95% Student's t interval. For a paired interval, pass each game's difference.
@@ -22,9 +24,9 @@ def mean_interval(values: ArrayLike, groups: ArrayLike | None = None, weights: A
     return Estimate(mean, mean - reach, mean + reach)
 
 
-def calibration(chances: ArrayLike, happened: ArrayLike) -> list[Decile]:
-    """How often the event happened, for each tenth of the scale of chances that was used."""
+def calibration(chances: ArrayLike, happened: ArrayLike, edges: ArrayLike = TENTHS) -> list[Decile]:
+    """How often the event happened, for each band of chances that was used. `edges` are where the bands meet."""
     said, outcome = np.ravel(chances), np.ravel(happened)
-    tenth = np.minimum((said * 10).astype(int), 9)
-    bins = (tenth == each for each in np.unique(tenth))
+    band = np.digitize(said, np.asarray(edges))
+    bins = (band == each for each in np.unique(band))
     return [Decile(int(rows.sum()), float(said[rows].mean()), float(outcome[rows].mean())) for rows in bins]

@@ -1,6 +1,5 @@
-"""What a forecast says about a betting line."""
+"""A bookmaker's lines and prices, and the bets that they offer."""
 
-import math
 from typing import Literal
 
 from msgspec import Struct
@@ -10,10 +9,13 @@ from tipoff.errors import TipoffError
 
 WIDEST_SPREAD = 200
 HIGHEST_TOTAL = 600
-LONGEST_SHOT = 1 / odds.LONGEST_PRICE
+LONGEST_SHOT = 0.001  # fair odds stop at +99900, about as long as any that a bookmaker posts
+USUAL_POWER = 1.072  # an implied chance to this power is fair at the usual margin: -110 becomes one half
+REAL_OVERROUNDS = -0.02, 0.25  # the best of several bookmakers, and the worst
 
 Market = Literal["spread", "total", "moneyline"]
 BetSide = Literal["a", "b", "over", "under"]
+Price = str | float | None
 
 
 class Offer(Struct, frozen=True, kw_only=True):
@@ -21,9 +23,13 @@ class Offer(Struct, frozen=True, kw_only=True):
 
     spread: float | None = None  # team a's: negative when it is favored
     total: float | None = None
-    price: str | float | None = None  # of each side of the spread and the total; -110 if not given
-    moneyline_a: str | float | None = None
-    moneyline_b: str | float | None = None
+    price: Price = None  # of each side of the spread and the total that has none of its own; -110 if not given
+    price_a: Price = None
+    price_b: Price = None
+    price_over: Price = None
+    price_under: Price = None
+    moneyline_a: Price = None
+    moneyline_b: Price = None
 
     def __post_init__(self) -> None:
         if self.spread is not None and not abs(self.spread) <= WIDEST_SPREAD:
@@ -32,6 +38,25 @@ class Offer(Struct, frozen=True, kw_only=True):
             raise TipoffError(f"The total must be above 0 and at most {HIGHEST_TOTAL}, not {self.total:g}.")
         if self.price is not None and self.spread is None and self.total is None:
             raise TipoffError("A price needs a spread or a total to go with it.")
+        if self.spread is None and (self.price_a, self.price_b) != (None, None):
+            raise TipoffError("A price for a team's spread needs the spread. A price to win is a moneyline.")
+        if self.total is None and (self.price_over, self.price_under) != (None, None):
+            raise TipoffError("A price for the over or the under needs the total.")
+
+    def prices(self, market: Market) -> dict[BetSide, float]:
+        """The decimal odds of each side that is on offer, team a or the over first."""
+        given: dict[BetSide, Price]
+        if market == "moneyline":
+            given, shared = {"a": self.moneyline_a, "b": self.moneyline_b}, None
+        elif (self.spread if market == "spread" else self.total) is None:
+            return {}
+        else:
+            given = {"a": self.price_a, "b": self.price_b}
+            if market == "total":
+                given = {"over": self.price_over, "under": self.price_under}
+            shared = odds.STANDARD_PRICE if self.price is None and set(given.values()) == {None} else self.price
+        filled = {side: shared if price is None else price for side, price in given.items()}
+        return {side: odds.parse_odds(price) for side, price in filled.items() if price is not None}
 
 
 class Bet(Struct, frozen=True):
@@ -42,50 +67,31 @@ class Bet(Struct, frozen=True):
     line: float | None
     price: float  # decimal odds
     american: int  # the same price
-    chance: float
+    chance: float  # the forecast's and the market's, pooled
     push: float
     expected_value: float  # mean profit on a stake of one
     kelly: float  # the full Kelly share of a bankroll
+    question: str | None = None  # why the line may be a mistake; it then has the market's own chance, and no stake
 
 
-def priced(market: Market, side: BetSide, line: float | None, chance: float, push: float, price: float) -> Bet:
+def priced(
+    market: Market, side: BetSide, line: float | None, chance: float, push: float, price: float, question: str | None
+) -> Bet:
     american = round(odds.american_from_decimal(price))
-    value, stake = odds.expected_value(chance, price, push), odds.kelly(chance, price, push)
-    return Bet(market, side, line, price, american, chance, push, value, stake)
+    value, stake = odds.expected_value(chance, price, push), 0.0 if question else odds.kelly(chance, price, push)
+    return Bet(market, side, line, price, american, chance, push, value, stake, question)
 
 
-def normal_above(level: float, mean: float, sd: float) -> float:
-    return 0.5 * math.erfc((level - mean) / (sd * math.sqrt(2)))
+def market_chance(prices: dict[BetSide, float]) -> float:
+    """The chance of team a or the over, with the bookmaker's margin removed."""
+    (side, price), *other = prices.items()
+    if other:
+        return 0.5 if price == other[0][1] else float(odds.fair_chances(*prices.values())[0])
+    return price**-USUAL_POWER if side in ("a", "over") else 1 - price**-USUAL_POWER
 
 
-def cover_chance(margin: float, margin_sd: float, spread: float) -> float:
-    """The chance that a team's margin plus its spread is above zero.
-
-    Margins are whole and never zero. The share that the bell curve gives to a tie is played off in overtime, so it is
-    spread over the margins of each team's wins, and a spread of zero is exactly the win chance.
-    """
-    if spread <= 0:
-        return wins_by(math.floor(-spread) + 1, margin, margin_sd)
-    return 1 - wins_by(math.ceil(spread), -margin, margin_sd)
-
-
-def wins_by(at_least: int, margin: float, margin_sd: float) -> float:
-    in_regulation = normal_above(0.5, margin, margin_sd)
-    share = normal_above(at_least - 0.5, margin, margin_sd) / in_regulation if in_regulation else 0.0
-    return normal_above(0, margin, margin_sd) * share
-
-
-def spread_chances(margin: float, margin_sd: float, spread: float) -> tuple[float, float, float]:
-    """The chances that the team covers, of a push, and that its opponent covers."""
-    covers, fails = cover_chance(margin, margin_sd, spread), cover_chance(-margin, margin_sd, -spread)
-    return covers, max(0.0, 1 - (covers + fails)) if spread and spread % 1 == 0 else 0.0, fails
-
-
-def total_chances(total: float, total_sd: float, line: float) -> tuple[float, float, float]:
-    """The chances of the over, of a push and of the under."""
-    over = normal_above(math.floor(line) + 0.5, total, total_sd)
-    not_under = normal_above(math.ceil(line) - 0.5, total, total_sd)
-    return over, not_under - over, 1 - not_under
+def could_be_real(prices: dict[BetSide, float]) -> bool:
+    return len(prices) == 1 or REAL_OVERROUNDS[0] <= odds.overround(*prices.values()) <= REAL_OVERROUNDS[1]
 
 
 def fair_moneyline(chance: float) -> int:

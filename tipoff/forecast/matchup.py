@@ -1,16 +1,16 @@
 """One game's forecast: the single source of every number shown for it."""
 
 import datetime
-import math
 from dataclasses import dataclass
 from typing import Literal
 
 from msgspec import Struct
 
-from tipoff import odds
 from tipoff.forecast.format import Dictionary, Team
-from tipoff.forecast.markets import Bet, Offer, fair_moneyline, priced, spread_chances, total_chances
+from tipoff.forecast.margins import total_chances
+from tipoff.forecast.markets import Bet, Offer, fair_moneyline
 from tipoff.forecast.players import Player
+from tipoff.forecast.pricing import price_offer
 
 Site = Literal["neutral", "a", "b"]
 PART_LABELS = {
@@ -19,12 +19,10 @@ PART_LABELS = {
     "home_court": "Home court",
     "who_is_playing": "Who is playing",
     "rest_and_travel": "Rest and travel",
+    "postseason": "Postseason",
+    "market": "Earlier lines",
     "other": "The rest",
 }
-
-
-def win_chance(margin: float, margin_sd: float) -> float:
-    return 0.5 + 0.5 * math.erf(margin / (margin_sd * math.sqrt(2)))
 
 
 class TeamLabel(Struct, frozen=True, gc=False):
@@ -38,6 +36,14 @@ class Absent(Struct, frozen=True, gc=False):
     id: int
     name: str
     worth: float
+
+
+class Meeting(Struct, frozen=True, gc=False):
+    """A game that the two teams have coming."""
+
+    id: int
+    date: datetime.date
+    site: Site
 
 
 class MatchupReport(Struct, frozen=True, gc=False):
@@ -60,6 +66,8 @@ class MatchupReport(Struct, frozen=True, gc=False):
     parts: dict[str, float]
     without: list[Absent]
     bets: list[Bet]
+    playing: list[Absent]
+    model: str  # default, or market if the forecast has also learned from betting lines
 
 
 @dataclass(slots=True, repr=False)
@@ -83,15 +91,27 @@ class Matchup:
 
     @property
     def as_of(self) -> datetime.date:
-        return self.dictionary if isinstance(self.dictionary, datetime.date) else self.dictionary.as_of
+        return self.dictionary.as_of
+
+    @property
+    def meetings(self) -> list[Meeting]:
+        """The games that these teams have coming, the soonest first."""
+        hosts: dict[tuple[int, int], Site] = {(self.a.id, self.b.id): "a", (self.b.id, self.a.id): "b"}
+        games = [(game, host) for game in self.dictionary.games if (host := hosts.get((game.home_id, game.away_id)))]
+        found = [Meeting(game.id, game.date, "neutral" if game.neutral else host) for game, host in games]
+        return sorted(found, key=lambda meeting: meeting.date)
+
+    def floor(self, site: Site | None = None) -> str:
+        """Where the game is, in words."""
+        return {"neutral": "on a neutral floor", "a": f"at {self.a.name}", "b": f"at {self.b.name}"}[site or self.site]
 
     @property
     def p_a(self) -> float:
-        return win_chance(self.margin, self.margin_sd)
+        return self.dictionary.shape.win_chance(self.margin, self.margin_sd)
 
     @property
     def p_b(self) -> float:
-        return win_chance(-self.margin, self.margin_sd)
+        return self.dictionary.shape.win_chance(-self.margin, self.margin_sd)
 
     @property
     def favorite(self) -> Team:
@@ -118,7 +138,7 @@ class Matchup:
     @property
     def moneylines(self) -> tuple[int, int]:
         """Fair American odds for `a` and `b`."""
-        underdog = fair_moneyline(win_chance(-abs(self.margin), self.margin_sd))
+        underdog = fair_moneyline(self.p_b if self.margin > 0 else self.p_a)
         return (-underdog if self.margin > 0 else underdog), (-underdog if self.margin < 0 else underdog)
 
     @property
@@ -130,35 +150,25 @@ class Matchup:
             "defence": (self.b.defence - self.a.defence) * hundreds_of_possessions,
             "home_court": self.home_court,
             "who_is_playing": self.a.lineup - self.b.lineup + self.absences,
-            "rest_and_travel": self.schedule,
+            "rest_and_travel": self.schedule - self.postseason,
         }
+        if self.postseason:
+            named["postseason"] = self.postseason
+        if self.dictionary.model == "market":
+            named["market"] = self.a.market - self.b.market
         return {**named, "other": self.margin - sum(named.values())}
 
     def cover(self, spread: float) -> tuple[float, float, float]:
-        """The chances that `a` covers its spread (negative when favored), of a push, and that `b` covers."""
-        return spread_chances(self.margin, self.margin_sd, spread)
+        """The forecast's own chances that `a` covers a spread (negative when favored), of a push, and that `b` does."""
+        return self.dictionary.shape.spread_chances(self.margin, self.margin_sd, spread)
 
     def over(self, total: float) -> tuple[float, float, float]:
-        """The chances of the over, of a push and of the under."""
+        """The forecast's own chances of the over, of a push and of the under."""
         return total_chances(self.total, self.total_sd, total)
 
     def bets(self, offer: Offer) -> list[Bet]:
-        """Each side of each line on offer, with its chance and its value at the price."""
-        price = odds.STANDARD_PRICE if offer.price is None else odds.parse_odds(offer.price)
-        bets = []
-        if offer.spread is not None:
-            covers, push, fails = self.cover(offer.spread)
-            bets.append(priced("spread", "a", offer.spread, covers, push, price))
-            bets.append(priced("spread", "b", 0.0 - offer.spread, fails, push, price))
-        if offer.total is not None:
-            over, push, under = self.over(offer.total)
-            bets.append(priced("total", "over", offer.total, over, push, price))
-            bets.append(priced("total", "under", offer.total, under, push, price))
-        if offer.moneyline_a is not None:
-            bets.append(priced("moneyline", "a", None, self.p_a, 0.0, odds.parse_odds(offer.moneyline_a)))
-        if offer.moneyline_b is not None:
-            bets.append(priced("moneyline", "b", None, self.p_b, 0.0, odds.parse_odds(offer.moneyline_b)))
-        return bets
+        """Each side of each line on offer. A line is evidence too, so the chances pool it with the forecast."""
+        return price_offer(self, offer)
 
     def report(self, offer: Offer | None = None) -> MatchupReport:
         a, b = self.a, self.b
@@ -178,6 +188,8 @@ class Matchup:
             self.parts,
             [Absent(player.id, player.name, player.worth) for player in self.without],
             self.bets(offer) if offer else [],
+            [Absent(player.id, player.name, player.worth) for player in self.playing],
+            self.dictionary.model,
         )
 
     def __repr__(self) -> str:

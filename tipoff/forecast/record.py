@@ -44,7 +44,7 @@ class Slice(Struct, frozen=True):
 
 
 class Decile(Struct, frozen=True):
-    """The events that were given a chance in one tenth of the scale."""
+    """The events that were given a chance in one band of the scale, usually a tenth."""
 
     games: int
     forecast: float
@@ -106,6 +106,8 @@ class Summary(Struct, frozen=True, kw_only=True):
     comparisons: list[Comparison]
     betting: list[Betting]
     threshold: float  # the expected profit per unit that a bet had to promise
+    covers: list[Decile] = []  # the likelier side of each spread, by the chance shown; pushes are left out
+    model: str = "default"
 
 
 class Graded(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -130,6 +132,7 @@ class Record(Struct, frozen=True, kw_only=True):
     """The backtests and the graded live forecasts."""
 
     live: Summary | None = None  # the ledger: forecasts published before tip-off
-    recent: list[Graded] = []
+    recent: list[Graded] = []  # the season's results, the latest first
     backtest: Summary | None = None  # each game forecast the day before
     tournament: Summary | None = None  # the round of 64 on, forecast on Selection Sunday
+    days_set_aside: int = 0  # of ledger entries that the host has marked as replays
