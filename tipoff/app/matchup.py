@@ -2,62 +2,69 @@
 
 import datetime
 from collections.abc import Iterator
-from functools import cache
-from typing import Annotated, NamedTuple
+from functools import cache, lru_cache
+from operator import attrgetter
+from typing import Annotated, Any, NamedTuple
 from urllib.parse import urlencode
 
 from flask import Blueprint
 from markupsafe import Markup
 from msgspec import Meta, Struct, structs
 
+from tipoff.app.assets import static_url
 from tipoff.app.published import per_forecast
 from tipoff.app.routes import api, page
 from tipoff.app.standing import best_first, placings
 from tipoff.app.templating import fragment, render, script
 from tipoff.charts import Bar, Chart, bar_chart, distribution_chart, rival_tones
-from tipoff.errors import TipoffError
+from tipoff.errors import TipoffError, UnknownNameError
 from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.format import Team
-from tipoff.forecast.markets import HIGHEST_TOTAL, WIDEST_SPREAD, Offer
+from tipoff.forecast.margins import MarginShape
+from tipoff.forecast.markets import Offer
 from tipoff.forecast.matchup import PART_LABELS, Matchup, MatchupReport, Site
 from tipoff.forecast.missing import missing_lately
+from tipoff.odds import parse_points
 
 MOST_OUT = 40
-SCRIPTS = script("picker.js") + script("matchup.js")
+STYLE = Markup('<link rel="stylesheet" href="{}">').format(static_url("matchup.css"))
+SCRIPTS = STYLE + script("picker.js") + script("matchup.js")
+CHART_REACH = 3  # standard deviations on each side
 SMALLEST_PART = 0.05  # points; less would be written as zero
+TYPED_OFFER = attrgetter(*Offer.__struct_fields__)
 blueprint = Blueprint("matchup", __name__)
 
 Name = Annotated[str, Meta(max_length=100)]
-Price = Annotated[str, Meta(max_length=20)]
+Typed = Annotated[str, Meta(max_length=20)]  # a line or a price, as it was typed or pasted
+Names = Annotated[tuple[Name, ...], Meta(max_length=MOST_OUT)]
 
 
 class MatchupQuery(Struct, gc=False):
     a: Annotated[Name, Meta(description="The first team's name or id.", examples=["Duke"])]
     b: Annotated[Name, Meta(description="The second team's name or id.", examples=["UNC"])]
     site: Annotated[Site, Meta(description="Whose floor the game is on.")] = "neutral"
-    without: Annotated[
-        tuple[Name, ...], Meta(max_length=MOST_OUT, description="A player who is out, by name or id. Repeat for more.")
-    ] = ()
+    without: Annotated[Names, Meta(description="A player who is out, by name or id. Repeat for more.")] = ()
+    playing: Annotated[Names, Meta(description="A doubtful player who will play. Repeat for more.")] = ()
     date: Annotated[
         datetime.date | None, Meta(description="The day of their scheduled game, for its floor, rest and travel.")
     ] = None
-    spread: Annotated[
-        Annotated[float, Meta(ge=-WIDEST_SPREAD, le=WIDEST_SPREAD)] | None,
-        Meta(description="A bookmaker's spread for team a, negative when it is favored."),
-    ] = None
-    total: Annotated[
-        Annotated[float, Meta(gt=0, le=HIGHEST_TOTAL)] | None, Meta(description="A bookmaker's over/under.")
-    ] = None
+    spread: Annotated[Typed | None, Meta(description="A bookmaker's spread for team a, negative if favored.")] = None
+    total: Annotated[Typed | None, Meta(description="A bookmaker's over/under.")] = None
     price: Annotated[
-        Price | None, Meta(description="Of the spread and total: American, decimal or fractional. Default -110.")
+        Typed | None, Meta(description="Of the spread and total: American, decimal or fractional. Default -110.")
     ] = None
-    moneyline_a: Annotated[Price | None, Meta(description="A bookmaker's price on team a to win.")] = None
-    moneyline_b: Annotated[Price | None, Meta(description="The same for team b.")] = None
+    price_a: Annotated[Typed | None, Meta(description="Of team a's side of the spread, in place of price.")] = None
+    price_b: Annotated[Typed | None, Meta(description="The same for team b.")] = None
+    price_over: Annotated[Typed | None, Meta(description="The same for the over.")] = None
+    price_under: Annotated[Typed | None, Meta(description="The same for the under.")] = None
+    moneyline_a: Annotated[Typed | None, Meta(description="A bookmaker's price on team a to win.")] = None
+    moneyline_b: Annotated[Typed | None, Meta(description="The same for team b.")] = None
 
     def offer(self) -> Offer | None:
-        if self.spread is self.total is self.price is self.moneyline_a is self.moneyline_b is None:
+        if not any(typed := TYPED_OFFER(self)):
             return None
-        return Offer(**{name: getattr(self, name) for name in Offer.__struct_fields__})
+        given: dict[str, Any] = dict(zip(Offer.__struct_fields__, typed, strict=True))
+        return Offer(**given | {name: parse_points(given[name]) for name in ("spread", "total") if given[name]})
 
 
 class MatchupForm(MatchupQuery, gc=False):
@@ -72,8 +79,10 @@ def matchup_api(forecast: Forecast, query: MatchupQuery) -> MatchupReport:
     """Forecast a game between any two teams.
 
     `parts` sum to the margin. Give a bookmaker's lines, and `bets` has each side's chance, push and value.
+    Those chances pool the forecast with the line. A line that looks like a mistake gets a `question`, and no stake.
     """
-    return forecast.matchup(query.a, query.b, query.site, query.without, query.date).report(query.offer())
+    matchup = forecast.matchup(query.a, query.b, query.site, query.without, query.date, query.playing)
+    return matchup.report(query.offer())
 
 
 class Corner(NamedTuple):
@@ -92,7 +101,7 @@ def corner(forecast: Forecast, team_id: int, first: bool) -> Corner:
     return Corner(
         parts.picker_half(forecast.league, forecast.names.label(team_id), first),
         parts.badge(forecast.league, team),
-        parts.players(team, ()),
+        parts.players(team, (), ()),
         [str(parts.half_row(placing, first)) for placing in placings(forecast, team).values()],
         {player.id: str(parts.missing(team, player)) for _, player in missing_lately([team])},
     )
@@ -106,17 +115,29 @@ def picker_end(site: Site) -> Markup:
 def corners(forecast: Forecast, matchup: Matchup) -> Iterator[Corner]:
     for team in (matchup.a, matchup.b):
         found = corner(forecast, team.id, team is matchup.a)
-        if matchup.without:
-            out = {player.id for player in matchup.without}
-            found = found._replace(rotation=fragment("matchup_parts.html").players(team, out))
+        if matchup.without or matchup.playing:
+            out, playing = ({player.id for player in marked} for marked in (matchup.without, matchup.playing))
+            found = found._replace(rotation=fragment("matchup_parts.html").players(team, out, playing))
         yield found
 
 
 def missing_lines(matchup: Matchup, lines: dict[int, str]) -> Markup | None:
     if not lines:
         return None
-    missing = missing_lately((matchup.a, matchup.b), [player.id for player in matchup.without])
+    missing = missing_lately((matchup.a, matchup.b), [player.id for player in matchup.without + matchup.playing])
     return Markup("".join([lines[player.id] for _, player in missing]))
+
+
+@lru_cache(maxsize=512)
+def margin_chances(shape: MarginShape, margin: int, margin_sd: int) -> dict[int, float]:
+    reach = CHART_REACH * margin_sd
+    return {result: shape.chance_of(result, margin, margin_sd) for result in range(margin - reach, margin + reach + 1)}
+
+
+def margin_chart(matchup: Matchup, tones: tuple[str, str]) -> Chart:
+    chances = margin_chances(matchup.dictionary.shape, round(matchup.margin), round(matchup.margin_sd) or 1)
+    names = matchup.a.abbreviation, matchup.b.abbreviation
+    return distribution_chart("How likely each margin is", matchup.margin, chances, names, tones)
 
 
 def parts_chart(matchup: Matchup, tones: tuple[str, str]) -> Chart:
@@ -139,7 +160,7 @@ def chosen_teams(forecast: Forecast, query: MatchupForm) -> tuple[Team, Team]:
 
 
 def address(forecast: Forecast, query: MatchupForm, **changes: object) -> str:
-    given = {name: value for name, value in (structs.asdict(query) | changes).items() if value not in (None, "")}
+    given = {name: value for name, value in (structs.asdict(query) | changes).items() if value not in (None, "", ())}
     return f"/{forecast.league.code}/matchup?{urlencode(given, doseq=True)}"
 
 
@@ -151,25 +172,56 @@ def refusal(forecast: Forecast, query: MatchupForm, error: TipoffError) -> tuple
     return render("matchup_refused.html", forecast=forecast, query=query, error=str(error), links=links), 400
 
 
+def still_listed(forecast: Forecast, teams: tuple[Team, Team], query: MatchupForm) -> tuple[MatchupForm, list[str]]:
+    """The query less the players who are in neither rotation, and a note on each. A link outlasts a rotation."""
+    notes = {}
+    for name in (*query.without, *query.playing):
+        try:
+            forecast.absences([name], teams)
+        except UnknownNameError as error:
+            notes[name] = (
+                "A player marked in this link is no longer in either rotation." if name.isdigit() else str(error)
+            )
+    kept = {key: tuple(name for name in getattr(query, key) if name not in notes) for key in ("without", "playing")}
+    return structs.replace(query, **kept), list(dict.fromkeys(notes.values()))
+
+
 @page(blueprint, "/<league:league>/matchup")
 def matchup_page(forecast: Forecast, query: MatchupForm) -> str | tuple[str, int]:
+    return draw(forecast, query)
+
+
+def draw(
+    forecast: Forecast, query: MatchupForm, template: str = "matchup.html", **context: Any
+) -> str | tuple[str, int]:
+    """The matchup page, or a template that extends it."""
+    notes: list[str] = []
     try:
         a, b = chosen_teams(forecast, query)
-        matchup = forecast.matchup(a, b, query.site, query.without, query.date)
+        if query.without or query.playing:
+            query, notes = still_listed(forecast, (a, b), query)
+        matchup = forecast.matchup(a, b, query.site, query.without, query.date, query.playing)
         offer = query.offer()
         bets = matchup.bets(offer) if offer else []
     except TipoffError as error:
         return refusal(forecast, query, error)
+    if notes or not (query.a and query.b):
+        context.setdefault("twin", "/api/v1" + address(forecast, query, a=a.id, b=b.id))
+    # A line is for a real game, so each of theirs is a click away with the same line.
+    meetings = {
+        address(forecast, query, a=a.id, b=b.id, site=None, date=meeting.date): meeting
+        for meeting in (matchup.meetings if bets and not query.date else ())
+    }
     tones = rival_tones(a, b)
     left, right = corners(forecast, matchup)
-    names = (a.short_name, b.short_name)
     return render(
-        "matchup.html",
+        template,
         forecast=forecast,
         query=query,
         game=matchup,
-        before=forecast.matchup(a, b, query.site, (), query.date) if matchup.without else None,
-        bets=fragment("matchup_parts.html").priced(matchup, bets) if bets else "",
+        notes=notes,
+        before=forecast.matchup(a, b, query.site, (), query.date) if matchup.without or matchup.playing else None,
+        bets=fragment("matchup_parts.html").priced(matchup, bets, meetings) if bets else "",
         picker=Markup(f"{left.picker}{right.picker}{picker_end(matchup.site)}"),
         scripts=SCRIPTS,
         tones=tones,
@@ -177,7 +229,7 @@ def matchup_page(forecast: Forecast, query: MatchupForm) -> str | tuple[str, int
         right=right,
         missing=missing_lines(matchup, left.missing | right.missing),
         comparison=Markup("".join(map(str.__add__, left.measures, right.measures))),
-        margin_chart=distribution_chart("How likely each margin is", matchup.margin, matchup.margin_sd, names, tones),
+        margin_chart=margin_chart(matchup, tones),
         parts_chart=parts_chart(matchup, tones),
-        **({} if query.a and query.b else {"twin": "/api/v1" + address(forecast, query, a=a.id, b=b.id)}),
+        **context,
     )

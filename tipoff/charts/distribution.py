@@ -1,55 +1,43 @@
-"""The bell curve of a game's margin, split between the two teams."""
+"""A game's margins as columns, split between the two teams."""
 
-import math
+from collections.abc import Mapping
 from html import escape
 
 from tipoff.charts.frame import Chart
 
-REACH = 3.2  # standard deviations drawn on each side
-PEAK = 12  # percent of the height, left above the curve for its label
-STEP = 10  # percent of the width, for each piece of the curve
-
-
-def bell(left: float) -> tuple[float, float]:
-    """The curve's distance from the top, and its slope."""
-    deviations = (left - 50) / 50 * REACH
-    height = (100 - PEAK) * math.exp(-(deviations**2) / 2)
-    return 100 - height, height * deviations * REACH / 50
-
-
-def bell_piece(end: int) -> str:
-    top, slope = bell(end)
-    return f"S{end - STEP / 3:.1f} {top - slope * STEP / 3:.1f} {end} {top:.1f}"
-
-
-# It closes outside the box, so that only the curve itself shows an outline.
-CURVE = f"M-1 110V{bell(0)[0]:.1f}H0{''.join(map(bell_piece, range(STEP, 101, STEP)))}H101V110"
+PEAK = 12  # percent of the height, left above the tallest column for the label
+MOST_TICKS = 8
 
 
 def distribution_chart(
-    title: str, mean: float, sd: float, names: tuple[str, str], tones: tuple[str, str], height: int = 190
+    title: str, mean: float, chances: Mapping[int, float], names: tuple[str, str], tones: tuple[str, str]
 ) -> Chart:
-    """The first team wins on the left, as it stands on the left of the page."""
-    unit = 50 / (REACH * sd)
-    tie = 50 + mean * unit
-    split = min(max(tie, 0.01), 99.99)
-    # The curve never changes shape: each team's half is a window onto it.
-    halves = "".join(
-        f'<svg class="window {escape(tone)}" x="{left:.2f}%" width="{width:.2f}%" '
-        f'viewBox="{left:.2f} 0 {width:.2f} 100" preserveAspectRatio="none">'
-        f'<path class="line filled" d="{CURVE}"/></svg>'
-        for tone, left, width in ((tones[0], 0, split), (tones[1], split, 100 - split))
+    """`chances` are of a run of the first team's margins. It wins on the left, as it stands on the left of the page."""
+    height, widest, count = 190, max(chances), len(chances)
+    unit = (100 - PEAK) / max(chances.values())
+
+    def across(margin: float) -> str:
+        return f"{100 * (widest + 0.5 - margin) / count:.1f}%"
+
+    def columns(sign: int) -> str:
+        return "".join([f"M{widest - by} 100v-{unit * chance:.0f}" for by, chance in chances.items() if by * sign > 0])
+
+    def tick(margin: int) -> str:
+        # Each names its team, since in a mismatch the favorite's margins fill both sides.
+        place, name = f'x="{across(margin)}" y="{height + 18}"', escape(names[margin < 0])
+        team = f'<text class="middle axis-title" {place} dy="16">{name}</text>' if margin else ""
+        return f'<text class="middle" {place}>{f"by {abs(margin)}" if margin else "Tie"}</text>{team}'
+
+    paths = "".join(
+        f'<path class="{escape(tone)}" stroke="var(--tone)" stroke-width="0.8" d="{columns(sign)}"/>'
+        for tone, sign in zip(tones, (1, -1), strict=True)
     )
-    ticks = "".join(
-        f'<text class="middle" x="{tie - margin * unit:.1f}%" y="{height + 18}">{abs(margin) or "Tie"}</text>'
-        for margin in range(math.ceil((mean - 3 * sd) / 10) * 10, math.floor(mean + 3 * sd) + 1, 10)
-    )
-    first, second = escape(names[0]), escape(names[1])
+    step = 10 if count <= 10 * MOST_TICKS else 20
     marks = (
-        f'{halves}<line class="baseline" x2="100%" y1="100%" y2="100%"/>{ticks}'
-        f'<line class="baseline dashed" x1="50%" x2="50%" y1="{PEAK}%" y2="100%"/>'
-        f'<text class="callout middle" x="50%" y="13">{first if mean >= 0 else second} by {abs(mean):.1f}</text>'
-        f'<text class="axis-title" y="{height + 38}">← {first} wins by</text>'
-        f'<text class="axis-title end" x="100%" y="{height + 38}">{second} wins by →</text>'
+        f'<svg viewBox="-0.5 0 {count} 100" preserveAspectRatio="none">{paths}</svg>'
+        f'<line class="baseline" x2="100%" y1="100%" y2="100%"/>'
+        f"{''.join([tick(by) for by in chances if by % step == 0 and 2 < widest - by < count - 3])}"
+        f'<line class="baseline dashed" x1="{across(mean)}" x2="{across(mean)}" y1="{PEAK}%" y2="100%"/>'
+        f'<text class="callout middle" x="{across(mean)}" y="13">{escape(names[mean < 0])} by {abs(mean):.1f}</text>'
     )
     return Chart(title, marks, height, (), "with-foot")
