@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 
+from tests.made_up import team_name
 from tipoff.data.tables import GAMES
 from tipoff.evaluate.backtest import from_round_of_64, run_backtest, save_backtest
 from tipoff.publish.record import track_record
@@ -26,7 +27,8 @@ def test_a_backtest_reports_what_it_writes_beside_the_lines_and_rivals(run, game
     assert f"{(actual - 2.5).abs().mean():.3f}" in output
     verdicts = {line.split()[0]: line for line in output.splitlines() if "Margin error" in line}
     assert "Tipoff is better" in verdicts["Betting"] and "Tipoff is worse" in verdicts["Oracle"]
-    assert "A profit beyond chance" in output
+    assert "A profit beyond chance" in output and "Chance shown to cover" in output
+    assert written["home_name"].tolist() == [team_name(team - 1) for team in written["home_id"]]
     assert "Spread, Kelly" in "".join(ElementTree.parse(chart).getroot().itertext())
 
 

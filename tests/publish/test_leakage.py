@@ -5,8 +5,10 @@ import datetime
 import pandas as pd
 import pytest
 
-from tipoff.data.tables import GAMES, PLAYER_BOXES, TEAM_BOXES
+import tipoff
+from tipoff.data.tables import GAMES, LINES, PLAYER_BOXES, TEAM_BOXES
 from tipoff.forecast.files import published_path
+from tipoff.forecast.markets import Offer
 
 
 @pytest.fixture
@@ -25,6 +27,16 @@ def rewrite_results(store, first_day, last_day="2025-12-31"):
     players.loc[players["game_id"].isin(ids), ["points", "minutes"]] += 4
     players.loc[players["game_id"].isin(ids) & (players["player_id"] % 100 == 0), "player_id"] += 50
     store.write(2025, [(GAMES, games), (TEAM_BOXES, teams), (PLAYER_BOXES, players)])
+
+
+def store_lines(store, first_day="2024-01-01", bonus=0):
+    """A line on each game, which overrates odd-numbered teams, and from `first_day` on gives hosts a `bonus`."""
+    games = store.read(GAMES, [2025])
+    margin = 0.4 * (games["away_id"] - games["home_id"]) + 3 * (
+        games["home_id"] % 2 - games["away_id"] % 2 + ~games["neutral"]
+    )
+    margin += bonus * games["date"].ge(pd.Timestamp(first_day))
+    store.write(2025, [(LINES, LINES.typed(games.assign(home_spread=-margin.round(), total=140 + margin.abs())))])
 
 
 def backtest(run, home, *options):
@@ -59,3 +71,35 @@ def test_nothing_in_a_dictionary_depends_on_a_later_result(store, run, home, day
     rewrite_results(store, "2025-01-12", day)
     run("publish", "--as-of", day)
     assert published_path(home, "mbb").read_bytes() != before
+
+
+def test_the_market_model_learns_from_earlier_days_lines_and_results_only(store, run, home):
+    default = backtest(run, home)
+    pd.testing.assert_frame_equal(backtest(run, home, "--model", "market"), default)
+    store_lines(store)
+    pd.testing.assert_frame_equal(backtest(run, home), default)
+    before = backtest(run, home, "--model", "market")
+    day = before.index[len(before) // 2][0]
+    store_lines(store, day, bonus=5)
+    rewrite_results(store, day, day)
+    after = backtest(run, home, "--model", "market")
+    pd.testing.assert_frame_equal(after.loc[:day], before.loc[:day], check_exact=True)
+    assert (after["margin"] - before["margin"]).tail(300).mean() > 1
+
+
+def test_the_market_model_knows_the_first_rounds_lines_and_nothing_later(store, run, home):
+    def forecasts():
+        run("publish", "--as-of", "2025-03-16", "--model", "market")
+        return published_path(home, "mbb").read_bytes(), backtest(run, home, "--tournament", "--model", "market")
+
+    store_lines(store)
+    published, frozen = forecasts()
+    store_lines(store, "2025-03-21", bonus=5)
+    rewrite_results(store, "2025-03-17")
+    published_again, frozen_again = forecasts()
+    assert published_again == published and frozen_again.equals(frozen)
+    before = tipoff.load().matchup(1, 64).margin
+    store_lines(store, "2025-03-17", bonus=5)
+    assert (forecasts()[1]["margin"] - frozen["margin"]).head(32).mean() > 2
+    assert tipoff.load().matchup(1, 64).margin > before + 2
+    assert "(market model)" in run("predict", 1, 64).output

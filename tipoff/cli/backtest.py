@@ -11,10 +11,15 @@ from tipoff.cli.options import INPUT_FILE, OUTPUT_FILE, Seasons, json_option, le
 @league_option
 @click.option("--seasons", type=Seasons(), help="As in 2025 or 2016-2025. Default: the last three stored.")
 @click.option("--tournament", is_flag=True, help="Only the round of 64 on, forecast on Selection Sunday.")
-@click.option("--model", default="default", show_default=True, help="The model to measure, or one of its parts.")
+@click.option(
+    "--model",
+    default="default",
+    show_default=True,
+    help="default, market (which also learns from earlier days' lines), or a part such as stack.",
+)
 @click.option("--lines", type=INPUT_FILE, help="Betting lines to compare with and bet against. Default: those stored.")
 @click.option("--against", type=INPUT_FILE, multiple=True, help="Other systems: game_id, source, and margin or p_home.")
-@click.option("--threshold", type=click.FloatRange(0, 10), help="The expected profit a bet must beat.  [default: 0.05]")
+@click.option("--threshold", type=click.FloatRange(0, 10), help="The expected profit a bet must beat.  [default: 0]")
 @click.option("--kelly", type=click.FloatRange(0.001, 1), help="The share of the Kelly stake to bet.  [default: 0.25]")
 @click.option("--out", type=OUTPUT_FILE, help="Write each game's forecast and result as CSV.")
 @click.option("--chart", type=OUTPUT_FILE, help="Write the bankrolls as an SVG chart.")
@@ -60,12 +65,12 @@ def backtest_command(
     store = Store(home, league)
     backtest, notes = run_backtest(store, seasons, model, tournament, lines, against)
     threshold = THRESHOLD if threshold is None else threshold
-    summary = summarize(find_league(league), backtest.games, backtest.rivals, threshold, kelly or KELLY_FRACTION)
+    summary = summarize(find_league(league), backtest.games, backtest.rivals, threshold, kelly or KELLY_FRACTION, model)
     title = f"{find_league(league).name}{', tournament' * tournament}, {model} model"
     click.echo(msgspec.json.encode(summary) if as_json else report(title, summary, kelly or KELLY_FRACTION))
 
     if out:
-        write_forecasts(backtest, out)
+        write_forecasts(store, backtest, out)
         notes.append(f"Wrote {len(backtest.games):,} forecasts to {out}.")
     if chart and summary.betting:
         with replacing(chart) as scratch:

@@ -52,6 +52,13 @@ college_option = click.option(
 as_of_option = click.option(
     "--as-of", type=Day(), help="Use games up to this day, inclusive. Default: the last played game."
 )
+model_option = click.option(
+    "--model",
+    type=click.Choice(["default", "market"], case_sensitive=False),
+    default="default",
+    envvar="TIPOFF_MODEL",
+    help="market also learns from the stored betting lines. Default: TIPOFF_MODEL, else box scores alone.",
+)
 without_option = click.option(
     "--without", multiple=True, metavar="PLAYER", help="A player who is out, by name or id. Repeat for more."
 )

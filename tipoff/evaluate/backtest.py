@@ -10,10 +10,12 @@ import pandas as pd
 from tipoff.data.games import ids_in_any_source
 from tipoff.data.seasons import fragments
 from tipoff.data.store import Store
-from tipoff.data.tables import GAMES, LINES, Table, table
+from tipoff.data.tables import GAMES, LINES, TEAMS, Table, table
 from tipoff.errors import TipoffError
 from tipoff.evaluate.grading import FORECAST, MARKET, with_lines
+from tipoff.evaluate.offers import SPREAD_INPUTS, shown_chances
 from tipoff.forecast.markets import WIDEST_SPREAD
+from tipoff.forecast.pooling import Pooling
 from tipoff.scraper.lines_file import read_lines
 from tipoff.sheets import read_sheet, write_sheet
 
@@ -28,6 +30,7 @@ RIVAL_COLUMNS = {
 }
 OUT_COLUMNS = [
     "game_id", "season", "date", "home_id", "away_id", "neutral", "postseason", *FORECAST, "home_score", "away_score",
+    "home_name", "away_name",
 ]  # fmt: skip
 
 
@@ -36,6 +39,7 @@ class Backtest:
     games: pd.DataFrame  # played games with the FORECAST and MARKET columns
     rivals: pd.DataFrame
     tournament: bool
+    model: str = "default"
 
 
 def saved_tables(tournament: bool) -> tuple[Table, Table]:
@@ -55,6 +59,7 @@ def run_backtest(
 ) -> tuple[Backtest, list[str]]:
     """The backtest, and notes on what its files left out. Without `lines`, the store's own are used."""
     from tipoff.evaluate.models import past_forecasts  # publishing reads saved backtests, and needs no walk
+    from tipoff.model.weights import seen_note
 
     if not store.seasons():
         raise TipoffError(f"No {store.league} games are stored. First run: tipoff scrape --league {store.league}")
@@ -77,10 +82,14 @@ def run_backtest(
         raise TipoffError(f"The store has no played {'tournament ' * tournament}games {cause}.")
     if skipped := [str(season) for season in asked if season not in playable]:
         notes.append(f"No played {'tournament ' * tournament}games are stored for {', '.join(skipped)}.")
-    games = past_forecasts(store, wanted, model=model, tournament=tournament)
+    games = past_forecasts(store, wanted, model, tournament, market)
     games = games[games["game_id"].isin(counted["game_id"])]
     if games.empty:
         raise TipoffError("Those seasons have no played games between members of the league.")
+    if model in ("default", "teams-only", "market") and (seen := seen_note(store.league, wanted)):
+        notes.append(seen)
+    if model == "market" and not games["game_id"].isin(pd.concat([market, store.read(LINES)])["game_id"]).any():
+        notes.append("None of these games has a line, so the market model is the default one. Give some with --lines.")
     for path, rows in (({lines: market} if lines else {}) | given).items():
         covered = games[games["game_id"].isin(rows["game_id"])]
         if covered.empty:
@@ -88,7 +97,7 @@ def run_backtest(
         elif path in given and covered["tournament"].all() and not tournament:
             notes.append(f"If {path.name} was made before the tournaments, add --tournament for a fair comparison.")
     rivals = rivals.drop_duplicates(["game_id", "source"]).merge(games[["game_id", "season"]])
-    return Backtest(with_lines(games, market), rivals, tournament), notes
+    return Backtest(with_lines(games, market), rivals, tournament, model), notes
 
 
 def from_round_of_64(games: pd.DataFrame) -> pd.Series:
@@ -119,9 +128,24 @@ def read_rivals(path: Path, stored_ids: pd.Series) -> pd.DataFrame:
     return stored.assign(game_id=stored["game_id"].map(stored_ids).astype("int64"))
 
 
-def write_forecasts(backtest: Backtest, path: Path) -> None:
-    rows = backtest.games[OUT_COLUMNS].assign(date=backtest.games["date"].dt.date)
-    write_sheet(path, OUT_COLUMNS, rows.itertuples(index=False))
+def write_forecasts(store: Store, backtest: Backtest, path: Path) -> None:
+    """Where there are spreads, each game also has the chances that the site would have shown for its own."""
+    games, names = (
+        backtest.games,
+        store.read(TEAMS).drop_duplicates("team_id", keep="last").set_index("team_id")["name"],
+    )
+    rows = games.assign(
+        date=games["date"].dt.date, home_name=games["home_id"].map(names), away_name=games["away_id"].map(names)
+    )
+    rows = rows[OUT_COLUMNS]
+    if len(shown := shown_chances(store.league, backtest.model, games, Pooling.spread, SPREAD_INPUTS)):
+        rows = rows.assign(
+            home_spread=games["home_spread"],
+            p_home_covers=shown["first"],
+            p_push=shown["push"],
+            p_away_covers=shown["second"],
+        )
+    write_sheet(path, list(rows), rows.to_numpy(object, na_value=None).tolist())
 
 
 def save_backtest(store: Store, backtest: Backtest) -> None:
