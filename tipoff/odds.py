@@ -53,7 +53,7 @@ def parse_odds(text: str | float) -> float:
 
 
 def parse_points(text: str) -> float:
-    """A spread or a total as people write or paste it: -3.5, −3,5, -3½, +3 1/2, PK or o141.5."""
+    """A spread or a total as people write or paste it: -3.5, -3,5, -3½, +3 1/2, PK or o141.5, with any kind of dash."""
     written = plain(text)
     if written in ("pk", "pick", "pick'em", "ev", "even"):
         return 0.0

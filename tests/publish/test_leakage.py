@@ -8,7 +8,6 @@ import pytest
 import tipoff
 from tipoff.data.tables import GAMES, LINES, PLAYER_BOXES, TEAM_BOXES
 from tipoff.forecast.files import published_path
-from tipoff.forecast.markets import Offer
 
 
 @pytest.fixture
