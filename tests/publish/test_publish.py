@@ -26,6 +26,8 @@ def test_every_pair_is_predicted_and_the_stronger_teams_rank_higher(store, run):
     forecast = tipoff.load()
     assert (forecast.season, forecast.as_of) == (2025, store.read(GAMES)["date"].max().date())
     assert spearmanr([team.id for team in forecast.teams], [team.rank for team in forecast.teams]).statistic > 0.85
+    history = forecast.dictionary.history
+    assert history.after(forecast.as_of, "rating") == pytest.approx([team.rating for team in forecast.teams], abs=0.011)
     best_and_worst = forecast.matchup(1, 64)
     assert best_and_worst.p_a > 0.85
     assert sum(best_and_worst.parts.values()) == pytest.approx(best_and_worst.margin)

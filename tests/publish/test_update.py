@@ -17,7 +17,9 @@ DAY = datetime.date(2026, 2, 2)
 ONE_DAY = datetime.timedelta(1)
 
 
-def test_daily_updates_keep_a_ledger_survive_a_failure_and_roll_into_the_next_season(run, mirror, home, store):
+def test_daily_updates_keep_a_ledger_survive_a_failure_and_roll_into_the_next_season(
+    run, mirror, home, store, monkeypatch
+):
     def update(*options, code=0):
         return run(
             "update", "--league", "mbb", "--mirror", mirror, "--seasons", "2024-2027", *options, code=code
@@ -27,6 +29,7 @@ def test_daily_updates_keep_a_ledger_survive_a_failure_and_roll_into_the_next_se
         return read_dictionary(published_path(home, "mbb"))
 
     for day in (DAY - ONE_DAY, DAY):
+        monkeypatch.setenv("TIPOFF_TODAY", str(day + ONE_DAY))
         write_releases(mirror, seasons=range(2024, 2027), teams=16, through=day)
         assert f"2026 forecast as of {day}: 16 teams" in update()
     games = store.read(GAMES)
@@ -40,6 +43,7 @@ def test_daily_updates_keep_a_ledger_survive_a_failure_and_roll_into_the_next_se
     assert published() == before
 
     # Team 16 leaves, and team 17 joins.
+    monkeypatch.setenv("TIPOFF_TODAY", "2026-10-01")
     write_season(mirror, "mbb", 2026, made_up_season(teams=16))
     schedule = made_up_season(season=2027, teams=16, through=datetime.date(2026, 10, 1))[SCHEDULE]
     write_season(mirror, "mbb", 2027, {SCHEDULE: schedule.replace({"home_id": {16: 17}, "away_id": {16: 17}})})

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from tipoff.cli.options import LEAGUE, as_of_option
+from tipoff.cli.options import LEAGUE, as_of_option, model_option
 from tipoff.cli.scrape import reporting, scrape_options
 from tipoff.errors import TipoffError, printable
 from tipoff.leagues import COLLEGE_LEAGUES
@@ -17,6 +17,7 @@ from tipoff.leagues import COLLEGE_LEAGUES
 @click.option("--league", "leagues", type=LEAGUE, multiple=True, help="Repeat for more. Default: mbb and wbb.")
 @scrape_options
 @as_of_option
+@model_option
 @click.option(
     "--refit-days",
     type=click.IntRange(0),
@@ -25,7 +26,7 @@ from tipoff.leagues import COLLEGE_LEAGUES
 )
 @click.pass_obj
 def update_command(
-    home: Path, leagues: tuple[str, ...], as_of: date | None, refit_days: int | None, **options: Any
+    home: Path, leagues: tuple[str, ...], as_of: date | None, model: str, refit_days: int | None, **options: Any
 ) -> None:
     """Scrape, publish, and enter the coming games in the ledger: the one daily command.
 
@@ -41,7 +42,7 @@ def update_command(
     for league in dict.fromkeys(leagues or COLLEGE_LEAGUES):
         try:
             with reporting(league) as report:
-                published = update(Store(home, league), Scrape(**options), as_of, refit_days, report)
+                published = update(Store(home, league), Scrape(**options), as_of, refit_days, report, model == "market")
                 report.notes.append(
                     f"Published the {published.season} forecast as of {published.as_of}: "
                     f"{len(published.teams)} teams, {len(published.games):,} games to come."

@@ -14,9 +14,12 @@ from tipoff.evaluate.ledger import record_forecasts
 from tipoff.forecast.files import published_path, write_published
 from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.format import FORMAT, Dictionary, Venue
+from tipoff.forecast.margins import SHAPES
 from tipoff.model.history import History
 from tipoff.publish.field import choose_field
 from tipoff.publish.games import upcoming_games
+from tipoff.publish.history import rating_history
+from tipoff.publish.market import with_market
 from tipoff.publish.pairs import every_pair, fitted, home_total
 from tipoff.publish.record import track_record
 from tipoff.publish.teams import team_profiles
@@ -51,7 +54,9 @@ def day_and_season(store: Store, as_of: datetime.date | None) -> tuple[datetime.
     return day.date(), season
 
 
-def publish(store: Store, as_of: datetime.date | None = None, refit_days: int | None = None) -> Dictionary:
+def publish(
+    store: Store, as_of: datetime.date | None = None, refit_days: int | None = None, market: bool = False
+) -> Dictionary:
     """Write the league's dictionary under the store's home, and enter its upcoming games in the ledger."""
     with store.locked():
         as_of, year = day_and_season(store, as_of)
@@ -75,8 +80,12 @@ def publish(store: Store, as_of: datetime.date | None = None, refit_days: int | 
             ),
             games=upcoming_games(store, timeline, model, as_of),
             field=None,
+            history=rating_history(profiles),
+            shape=SHAPES[store.league],
             record=track_record(store, as_of, year),
         )
+        if market:
+            dictionary = with_market(store, dictionary, profiles.played_forecasts)
         dictionary = replace(dictionary, field=choose_field(store, Forecast(dictionary)))
         record_forecasts(store, Forecast(dictionary))
         write_published(published_path(store.home, store.league), dictionary)
