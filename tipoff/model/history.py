@@ -15,7 +15,7 @@ from tipoff.model.columns import named
 from tipoff.model.fitting import fit_network, fit_stacks
 from tipoff.model.forecaster import Forecaster
 from tipoff.model.pairings import Pairings
-from tipoff.model.season import read_season
+from tipoff.model.season import Arrays, read_season
 from tipoff.model.settings import Settings, stored_settings
 from tipoff.model.timeline import Timeline, replay
 from tipoff.model.training import can_train
@@ -49,8 +49,12 @@ class History:
         season = read_season(self.store, year, as_of)
         if not self.player_boxes:
             season = replace(season, player_boxes=season.player_boxes[:0])
-        closings = (self._season(earlier, "closing").get("closing") for earlier in reversed(self.before(year)))
+        closings = map(self.closing, reversed(self.before(year)))
         return replay(season, next(filter(None, closings), {}), self.settings)
+
+    def closing(self, year: int) -> Arrays:
+        """The state after the season's last stored game. Empty if it has none between members."""
+        return self._season(year, "closing").get("closing", {})
 
     def _season(self, year: int, *groups: str) -> cache.Groups:
         """Empty for a season with no game between members."""

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from tipoff.data.players import one_id_each
 from tipoff.data.store import Store
 from tipoff.data.tables import GAMES, PLAYER_BOXES, TEAM_BOXES, TEAMS
 from tipoff.leagues import League, find_league
@@ -59,11 +60,12 @@ def read_season(store: Store, year: int, as_of: datetime.date | None = None) -> 
         games = games[games["date"] <= pd.Timestamp(as_of)]
     games = with_positions(games.sort_values(["date", "home_id", "away_id"], ignore_index=True), teams)
     team_boxes, player_boxes = (store.read(table, [year]) for table in (TEAM_BOXES, PLAYER_BOXES))
+    player_boxes = player_boxes[player_boxes["game_id"].isin(games["game_id"]) & (player_boxes["minutes"] > 0)]
     return Season(
         find_league(store.league),
         year,
         teams,
         games,
         team_boxes[team_boxes["game_id"].isin(games["game_id"])],
-        player_boxes[player_boxes["game_id"].isin(games["game_id"]) & (player_boxes["minutes"] > 0)],
+        one_id_each(player_boxes, games["game_id"]),
     )
