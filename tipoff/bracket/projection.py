@@ -1,18 +1,16 @@
-"""The field that the committee would be likely to pick today, from strength and record."""
+"""The committee's rules: from each team's claims to a seeded field, in every simulated season and in the projection."""
 
-from collections import defaultdict
 from itertools import permutations
+
+import numpy as np
 
 from tipoff.forecast.field import REGIONS, SEEDS, Entrant, Field, field_size, opening_seeds, seed_order
 from tipoff.forecast.forecast import Forecast
-from tipoff.forecast.format import Result, Team
-from tipoff.forecast.matchup import Site
+from tipoff.forecast.format import Team
+from tipoff.forecast.season import Projection
 
-BUBBLE_RANK = 45  # about where the last at-large team stands
-POINTS_A_WIN = 3.0  # the rating that a win above the bubble is worth to a seed; chosen on the two 2025 fields
-SMALLEST_CONFERENCE = 5  # independents share a conference id and have no automatic bid
 LAST_AT_LARGE_SEED = 14  # opening-round games for worse seeds are between the weakest teams of all
-SITES: dict[str, Site] = {"home": "a", "away": "b", "neutral": "neutral"}
+CERTAIN = 1e3  # more than any gap between two claims
 # Conference rivals are kept apart. By the round in which they would meet, in steps away from the S-curve:
 RIVAL_COSTS = (100, 4, 2, 1)
 REGION_NAMES = [f"Region {number + 1}" for number in range(REGIONS)]
@@ -20,20 +18,43 @@ REGION_NAMES = [f"Region {number + 1}" for number in range(REGIONS)]
 Line = tuple[Team, ...]  # one team, or an opening-round pair
 
 
+def pick_field(
+    selection: np.ndarray, seeding: np.ndarray, automatic: np.ndarray, opening: tuple[int, ...]
+) -> tuple[np.ndarray, np.ndarray]:
+    """From [season, team] claims, the two teams on each of the 64 lines, best line first: one team twice, or a pair.
+
+    The last at-large teams and the weakest teams of all play the opening round.
+    """
+    lines = REGIONS * SEEDS
+    size, last_in = lines + len(opening), 2 * sum(seed <= LAST_AT_LARGE_SEED for seed in opening)
+    invited = np.argsort(-selection - np.float32(CERTAIN) * automatic, axis=1)[:, :size]
+    safe, last = invited[:, : size - last_in], invited[:, size - last_in :]
+    safe = np.take_along_axis(safe, np.argsort(-np.take_along_axis(seeding, safe, 1), axis=1), 1)
+    singles = lines - len(opening)
+    teams = np.c_[safe[:, :singles], last, safe[:, singles:]]
+    # A pair takes the last free line of its seed.
+    paired = [REGIONS * seed - opening[number:].count(seed) for number, seed in enumerate(opening)]
+    first, is_pair = np.empty(lines, int), np.isin(np.arange(lines), paired)
+    first[~is_pair], first[is_pair] = np.arange(singles), np.arange(singles, size, 2)
+    return teams[:, first], teams[:, first + is_pair]
+
+
 def project_field(forecast: Forecast) -> Field | None:
-    """None for a league with too few teams to fill one."""
-    size = field_size(forecast.league.code, forecast.season)
-    if len(forecast.teams) < size:
+    """The field that the committee is expected to pick. None for a league with too few teams to fill one."""
+    if len(forecast.teams) < field_size(forecast.league.code, forecast.season):
         return None
-    ranked = seed_list(forecast)
-    conferences = defaultdict(list)
-    for team in ranked:
-        if team.conference_id is not None:
-            conferences[team.conference_id].append(team.id)
-    champions = {members[0] for members in conferences.values() if len(members) >= SMALLEST_CONFERENCE}
-    invited = {team.id for team in sorted(ranked, key=lambda team: team.id not in champions)[:size]}
-    teams = [team for team in ranked if team.id in invited]
-    regions = _place(_seed_lines(teams, champions, opening_seeds(forecast.league.code, forecast.season)))
+    expected = _projection(forecast)
+    ids = [team.id for team in forecast.teams]
+    # Each claim is the share of the teams that stand behind.
+    claims = (
+        1 - np.argsort(np.searchsorted(ids, order))[None] / len(ids) for order in (expected.selection, expected.seeding)
+    )
+    opening = opening_seeds(forecast.league.code, forecast.season)
+    first, second = pick_field(*claims, np.isin(ids, expected.champions)[None], opening)
+    lines = [
+        tuple(forecast.teams[team] for team in dict.fromkeys(pair)) for pair in zip(first[0], second[0], strict=True)
+    ]
+    regions = _place({seed: lines[REGIONS * (seed - 1) : REGIONS * seed] for seed in range(1, SEEDS + 1)})
     entrants = [
         Entrant(name, seed, team.id)
         for name, region in zip(REGION_NAMES, regions, strict=True)
@@ -49,32 +70,17 @@ def semifinal_order(ranked: list[str]) -> list[str]:
 
 
 def seed_list(forecast: Forecast) -> list[Team]:
-    """Every team, in the order of its claim to a place."""
-    by_rating = sorted(forecast.teams, key=lambda team: -team.rating)
-    bubble = by_rating[min(BUBBLE_RANK, len(by_rating)) - 1]
-    teams = {team.id: team for team in by_rating}
-
-    def above_bubble(result: Result) -> float:
-        opponent = teams.get(result.opponent_id)
-        if opponent is None or opponent is bubble:
-            chance = 0.5 if opponent else 1.0  # anyone is expected to beat a team from outside Division I
-        else:
-            chance = forecast.matchup_without(bubble, opponent, SITES[result.site], ()).p_a
-        return (result.scored > result.allowed) - chance
-
-    return sorted(by_rating, key=lambda team: -team.rating - POINTS_A_WIN * sum(map(above_bubble, team.results)))
+    """Every team, in the order of its claim to a good seed."""
+    return [forecast.team(team) for team in _projection(forecast).seeding]
 
 
-def _seed_lines(teams: list[Team], champions: set[int], opening: tuple[int, ...]) -> dict[int, list[Line]]:
-    """Each seed's four lines, best first. The last at-large teams and the weakest teams play the opening round."""
-    lines: dict[int, list[Line]] = {seed: [] for seed in range(1, SEEDS + 1)}
-    left = list(teams)
-    for seed in sorted(opening, reverse=True):
-        pair = tuple(sorted(left, key=lambda team: seed > LAST_AT_LARGE_SEED or team.id not in champions)[-2:])
-        lines[seed].insert(0, pair)
-        left = [team for team in left if all(team is not other for other in pair)]
-    singles = iter(left)
-    return {seed: [(next(singles),) for _ in range(REGIONS - len(pairs))] + pairs for seed, pairs in lines.items()}
+def _projection(forecast: Forecast) -> Projection:
+    """The outlook's, or without one the teams by rating, each conference's best its champion."""
+    if (outlook := forecast.dictionary.outlook) and outlook.projection:
+        return outlook.projection
+    ranked = sorted(forecast.teams, key=lambda team: -team.rating)
+    champions = {team.conference_id: team.id for team in ranked[::-1] if team.conference_id is not None}
+    return Projection(list(champions.values()), *2 * [[team.id for team in ranked]])
 
 
 def _place(lines: dict[int, list[Line]]) -> list[dict[int, Line]]:
