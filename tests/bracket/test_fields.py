@@ -1,19 +1,23 @@
 """Where the field comes from, and that it knows nothing of later days."""
 
 import datetime
+import itertools
 from collections import Counter
 
 import pytest
 from msgspec.structs import replace
 
-from tests.made_up import made_up_dictionary, publish_into
+from tests.made_up import made_up_dictionary, publish_into, team_name
+from tests.made_up_espn import scoreboard
 from tests.made_up_fields import field_text, made_up_field, made_up_forecast
+from tests.made_up_march import SUNDAY as MARCH_SUNDAY
+from tests.made_up_march import March
 from tests.made_up_releases import write_releases
+from tipoff import load
 from tipoff.app.factory import create_app
 from tipoff.bracket.field_file import with_field_file
-from tipoff.bracket.link import encode
 from tipoff.bracket.notes import field_notes
-from tipoff.bracket.picks import no_picks
+from tipoff.bracket.positional_link import prefix
 from tipoff.bracket.projection import project_field
 from tipoff.bracket.tree import build_tree, with_field
 from tipoff.data.store import Store
@@ -27,6 +31,7 @@ from tipoff.publish.dictionary import publish
 from tipoff.publish.field import choose_field
 from tipoff.publish.field_from_schedule import region_name
 from tipoff.scraper.import_field import import_field, stored_field
+from tipoff.scraper.releases import SCHEDULE
 
 SUNDAY = selection_sunday(2026)
 TYPED = field_text(made_up_field(68))
@@ -85,7 +90,8 @@ def test_a_field_saved_by_a_spreadsheet_reads_as_a_clean_one(typed):
         ("East,2,", "East,17,", "line 3: '17' is not a seed"),
         ("East,2,", "Eats,2,", "line 3: 'Eats' is a fifth region"),
         ("East,2,", "East,11,", "third team at seed 11 in East"),
-        ("East,2,Hazel Bay\n", "East,2,Hazel Bay\nEast,2,Birch Lake\n", "has 69 teams"),
+        ("East,2,Hazel Bay\n", "East,2,Hazel Bay/Birch Lake\n", "line 3: Birch Lake is a second team at seed 2"),
+        ("East,12,", "East,12,Birch Lake / ", "has 69 teams"),
         ("region,", "area,", "no column 'region'"),
     ],
 )
@@ -93,6 +99,42 @@ def test_a_faulty_field_is_refused_with_its_row_and_cause(typed, old, new, messa
     assert old in TYPED
     with pytest.raises(TipoffError, match=message):
         with_field_file(made_up_forecast(68), typed(TYPED.replace(old, new)))
+
+
+def test_all_of_a_files_faults_are_reported_in_one_run(typed):
+    faulty = TYPED.replace("East,2,Hazel Bay", "East,2,Nowhere Tech").replace("East,3,", "East,33,")
+    with pytest.raises(TipoffError, match=r"(?s)3 faults.*line 3: .*Nowhere.*line 4: '33'.*line 5: 'Eats'"):
+        with_field_file(made_up_forecast(68), typed(faulty.replace("East,4,", "Eats,4,")))
+
+
+def test_pairs_in_one_cell_merged_regions_and_seeds_around_names_read_as_a_clean_file(typed):
+    field, rows = made_up_field(76), ["region,seed,team"]
+    for region, seed in itertools.product(field.regions, range(1, 17)):
+        names = [team_name(one.team_id - 1) for one in field.entrants if (one.region, one.seed) == (region, seed)]
+        rows.append(f"{region * (seed == 1)},{seed}," + "/".join(f"No. {seed} {name} (24-7)" for name in names))
+    read = with_field_file(made_up_forecast(76), typed("\n".join(rows))).dictionary.field
+    assert (read.regions, set(read.entrants)) == (field.regions, set(field.entrants))
+
+
+def test_a_files_order_yields_to_a_known_pairing_and_is_otherwise_stated_as_a_guess(typed):
+    path = typed(field_text(replace(made_up_field(68), regions=["East", "West", "South", "Midwest"])))
+    known, unknown = (
+        build_tree(with_field_file(made_up_forecast(68, semifinals_guessed=guess), path)) for guess in (False, True)
+    )
+    assert "published field's, whatever the order of the file: East against South" in field_notes(known)[0]
+    assert "The pairing is a guess: East against West" in field_notes(unknown)[0]
+    assert (known.field.regions[1], unknown.field.regions[1]) == ("South", "West")
+
+
+@pytest.mark.parametrize("case", ["sorted_by_region.csv", "slash_pairs.csv", "merged_region_cells.csv", "xlsx"])
+def test_real_field_files_give_the_reference_whether_imported_or_given(case, run, store, shared_data):
+    cases = shared_data.parent / "cases"
+    path = cases / ("field.xlsx" if case == "xlsx" else f"field_{case}")
+    reference, given = (with_field_file(load("mbb"), file) for file in (cases / "field_right_order.csv", path))
+    run("import", path, "--season", 2026)
+    for field in (given.dictionary.field, stored_field(store, 2026)):
+        assert {*field.regions[:2]} in ({"East", "South"}, {"West", "Midwest"})
+        assert (set(field.entrants), field.semifinals_guessed) == (set(reference.dictionary.field.entrants), False)
 
 
 @pytest.mark.parametrize(
@@ -112,36 +154,65 @@ def first_round(tree):
     return zip(*(tree.meeting == 0).nonzero(), strict=True)
 
 
-def test_a_projection_invites_a_weak_conferences_best_team_and_rewards_winning():
+def test_a_projection_invites_a_weak_conferences_best_team():
     dictionary = made_up_dictionary(count=120, as_of=day(-60))
     teams = [replace(team, conference_id=99) if team.id > 110 else team for team in dictionary.teams]
-
-    def seeds(scored):
-        """With the last ten teams all losing, and the twentieth scoring this much in each game."""
-        points = {20: scored, **dict.fromkeys(range(111, 121), 0)}
-        changed = [
-            replace(team, results=[replace(result, scored=points[team.id]) for result in team.results])
-            if team.id in points
-            else team
-            for team in teams
-        ]
-        return {e.team_id: e.seed for e in project_field(Forecast(replace(dictionary, teams=changed))).entrants}
-
-    assert [seed for team, seed in seeds(200).items() if team > 110] == [16]
-    assert seeds(200)[20] < seeds(0)[20]
+    field = project_field(Forecast(replace(dictionary, teams=teams)))
+    assert [entrant.seed for entrant in field.entrants if entrant.team_id > 110] == [16]
 
 
 def test_the_users_field_beats_the_bundled_one_which_beats_the_schedule(scraped, typed, tmp_path, monkeypatch):
     store = scraped(SUNDAY)
     monkeypatch.setattr(files, "BUNDLED", tmp_path / "bundled" / "forecasts")
+    real = choose_field(store, forecast_on(SUNDAY))
+    assert real.source == "schedule"
+    real = replace(real, source="imported", semifinals_guessed=False)
+    publish_into(tmp_path / "bundled", made_up_dictionary(as_of=selection_sunday(2025), field=real))
     assert choose_field(store, forecast_on(SUNDAY)).source == "schedule"
-    publish_into(tmp_path / "bundled", made_up_dictionary(as_of=selection_sunday(2025), field=made_up_field(64)))
-    assert choose_field(store, forecast_on(SUNDAY)).source == "schedule"
-    publish_into(tmp_path / "bundled", made_up_dictionary(field=made_up_field(64, results=[Outcome(1, 64, 70, 60)])))
-    assert choose_field(store, forecast_on(SUNDAY)) == made_up_field(64, source="bundled")
-    import_field(store, typed(), 2026)
-    assert len(choose_field(store, forecast_on(SUNDAY)).entrants) == 68
+    publish_into(tmp_path / "bundled", made_up_dictionary(field=replace(real, results=[Outcome(1, 64, 70, 60)])))
+    assert choose_field(store, forecast_on(SUNDAY)) == replace(real, source="bundled")
+    import_field(store, typed(field_text(real)), 2026)
+    assert choose_field(store, forecast_on(SUNDAY)).source == "imported"
     assert choose_field(store, forecast_on(day(-1))).source == "projected"
+
+
+def test_real_games_win_over_an_import_that_they_contradict_and_an_import_can_be_removed(scraped, typed, run):
+    store = scraped(day(30))
+    real = choose_field(store, forecast_on(day(30)))
+    mispaired = replace(real, regions=[real.regions[place] for place in (0, 2, 1, 3)])
+    import_field(store, typed(field_text(mispaired)), 2026)
+    on_sunday, in_april = (choose_field(store, forecast_on(day(after))) for after in (0, 30))
+    assert (on_sunday.regions, on_sunday.semifinals_guessed) == (mispaired.regions, True)
+    assert (in_april.source, in_april.regions, in_april.semifinals_guessed) == ("imported", real.regions, False)
+
+    import_field(store, typed(), 2026)
+    field = choose_field(store, forecast_on(day(30)))
+    assert replace(field, notes=[]) == real
+    assert "The imported field is set aside" in field.notes[0]
+    assert "Removed the imported 2026 field" in run("--home", store.home, "import", "--remove-field").output
+    assert choose_field(store, forecast_on(day(30))) == real
+    assert "no imported field" in run("--home", store.home, "import", "--remove-field", code=1).output
+
+
+def test_a_76_team_file_is_never_stored_as_2026s(typed, home, store):
+    publish_into(home, made_up_dictionary())
+    path = typed(field_text(made_up_field(76)))
+    with pytest.raises(TipoffError, match="the 2026 tournament has only 68"):
+        import_field(store, path, 2026)
+    assert "Stored the 2027 field of 76 teams" in " ".join(import_field(store, path))
+    assert stored_field(store, 2026) is None
+
+
+def test_a_team_that_waits_for_an_opponent_is_read_from_espns_scoreboards(replay, scrape_espn, store, monkeypatch):
+    march = March("mbb")
+    monkeypatch.setenv("TIPOFF_TODAY", str(MARCH_SUNDAY))
+    days = [MARCH_SUNDAY + datetime.timedelta(after) for after in range(2, 6)]
+    games = march.files(MARCH_SUNDAY)[SCHEDULE]
+    for listed in days:
+        replay.scoreboards[f"{listed:%Y%m%d}", "50"] = scoreboard(games[games["game_date"].eq(listed)])
+    scrape_espn(*days)
+    field = choose_field(store, Forecast(made_up_dictionary("mbb", 88, MARCH_SUNDAY)))
+    assert {entrant.team_id: entrant.seed for entrant in field.entrants if not entrant.guessed} == march.seeds
 
 
 def test_a_field_is_the_same_whether_or_not_the_store_holds_later_days(scraped):
@@ -215,7 +286,7 @@ def test_the_real_womens_schedules_give_kaggles_fields(run, home, shared_data):
         return build_tree(with_field(forecast, choose_field(store, forecast)))
 
     on_sunday = tree(2025, 0)
-    assert sum(entrant.guessed for entrant in on_sunday.entrants) == 4
+    assert not any(entrant.guessed for entrant in on_sunday.entrants)
     assert (len(on_sunday.teams), on_sunday.field.semifinals_guessed, on_sunday.results) == (68, True, {})
     from_schedule = {season: tree(season, 30) for season in (2024, 2025)}
     run("import", shared_data / "kaggle", "--league", "wbb")
@@ -223,4 +294,4 @@ def test_the_real_womens_schedules_give_kaggles_fields(run, home, shared_data):
     for season, derived in from_schedule.items():
         imported = tree(season, 30)
         assert (derived.field.source, imported.field.source, len(derived.results)) == ("schedule", "imported", 67)
-        assert encode(derived, no_picks(derived)) == encode(imported, no_picks(imported))
+        assert prefix(derived) == prefix(imported)

@@ -117,6 +117,15 @@ def test_a_visitor_sets_a_guessed_pairing_and_the_link_keeps_it(app_with):
     assert "The regions are East, South" in client.get(f"{API}?semifinals=East-North").json["detail"]
 
 
+def test_a_host_settles_a_guessed_pairing_and_nobody_changes_a_known_one(app_with, run):
+    app_with(source="schedule", semifinals_guessed=True)
+    reply = json.loads(run("bracket", "--semifinals", "Midwest-East", "--json").stdout)
+    assert (reply["regions"][:2], reply["notes"]) == (["East", "Midwest"], [])
+    assert "pairing is a guess" in run("bracket", "--csv", "--semifinals", "wbb:1-4").stderr
+    assert "The regions are East" in run("bracket", "--semifinals", "wbb:1-4, mbb:East-Sooth", code=1).stderr
+    assert app_with().test_client().get(f"{API}?semifinals=East-West").json["regions"][:2] == ["East", "South"]
+
+
 def test_a_forecast_with_no_field_explains_itself(run, home):
     client = create_app(publish_into(home, made_up_dictionary())).test_client()
     assert "There is no field yet" in client.get("/mbb/bracket").text

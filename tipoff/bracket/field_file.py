@@ -1,48 +1,67 @@
-"""Field files: CSV `region,seed,team`, as people type them."""
+"""Field files: `region,seed,team`, as people type them."""
 
 import re
 from collections import Counter
-from collections.abc import Callable
-from itertools import product
+from collections.abc import Callable, Iterable
+from itertools import accumulate, product
 from pathlib import Path
 from unicodedata import normalize
 
-import msgspec
+from msgspec.structs import replace
 
+from tipoff.bracket.semifinals import pairing_words, with_known_pairing
 from tipoff.bracket.tree import with_field
 from tipoff.errors import TipoffError
 from tipoff.forecast.field import FORMATS, REGIONS, SEEDS, Entrant, Field, field_size
 from tipoff.forecast.forecast import Forecast
-from tipoff.sheets import Sheet, read_sheet
+from tipoff.sheets import Sheet, heading_key, read_sheet
 from tipoff.sheets.cells import read_number
-from tipoff.sheets.reading import heading_key
 
 COLUMNS = {"region": ["regional"], "seed": ["seeding"], "team": ["school", "team name", "team id", "name"]}
 SIZES = (64, 68, 76)
 MOST_ROWS = 1000
 LONGEST_REGION = 40
+BEST_OPENING_SEED = 10  # no better seed has played an opening-round game
+PAIR = re.compile(r"/|\s(?:or|vs?\.?)\s", re.IGNORECASE)
 
 
-def read_field(path: Path, resolve: Callable[[str], int], league: str, season: int) -> Field:
-    """Read and check a field file. `resolve` turns a team's name or id into its id."""
+def read_field(path: Path, resolve: Callable[[str], int], league: str, season: int) -> tuple[Field, str]:
+    """A checked field, and which columns were read as what. `resolve` turns a team's name or id into its id. A file
+    cannot say which regions meet, so the pairing that its order of rows suggests is marked as a guess."""
+
+    def teams_in(cell: str) -> list[tuple[str, int]]:
+        return [(name.strip(), resolve(name.strip())) for name in PAIR.split(cell, maxsplit=2)]
+
     sheet = read_sheet(path, COLUMNS, max_rows=MOST_ROWS)
-    spellings: dict[str, str] = {}
-    regions = [spellings.setdefault(heading_key(normalize("NFKC", region)), region) for region in sheet.texts("region")]
-    entrants = list(map(Entrant, regions, sheet.convert("seed", _seed), sheet.convert("team", resolve)))
-    _check_rows(sheet, entrants)
-    field = Field(regions=list(spellings.values()), entrants=entrants)
+    with sheet.all_faults():
+        spellings: dict[str, str] = {}
+        written = _filled_down(sheet.texts("region", blank=True))
+        regions = [spellings.setdefault(heading_key(normalize("NFKC", region)), region) for region in written]
+        seeds, teams = sheet.convert("seed", _seed), sheet.convert("team", teams_in)
+        entrants = _entrants(sheet, zip(regions, seeds, teams, strict=True), Counter(regions))
+    field = Field(regions=list(spellings.values()), entrants=entrants, semifinals_guessed=True)
     check_shape(field, path.name, league, season)
-    return field
+    return field, sheet.reading_note()
 
 
 def with_field_file(forecast: Forecast, path: Path | None) -> Forecast:
-    """The forecast with the field in a file, if one is given. The games already played carry over."""
+    """The forecast with the field in a file, if one is given. The games already played carry over, and so do the
+    semifinals if the published field knows them."""
     if path is None:
         return forecast
     require_college(forecast.league.code)
-    field = read_field(path, forecast.names.resolve, forecast.league.code, forecast.season)
     published = forecast.dictionary.field
-    return with_field(forecast, msgspec.structs.replace(field, results=published.results if published else []))
+    field, _ = read_field(path, forecast.names.resolve, forecast.league.code, forecast.season)
+    return with_field(forecast, paired_as(replace(field, results=published.results if published else []), published))
+
+
+def paired_as(field: Field, known: Field | None) -> Field:
+    """A file's field with the semifinals of the published one, and a note where its rows suggested others."""
+    paired = with_known_pairing(field, known)
+    if set(paired.regions[:2]) in (set(field.regions[:2]), set(field.regions[2:])):
+        return replace(field, semifinals_guessed=paired.semifinals_guessed)
+    note = f"The semifinals are the published field's, whatever the order of the file: {pairing_words(paired.regions)}."
+    return replace(paired, notes=[note])
 
 
 def require_college(league: str) -> None:
@@ -69,6 +88,11 @@ def check_shape(field: Field, name: str, league: str, season: int) -> None:
         )
 
 
+def _filled_down(cells: list[str]) -> list[str]:
+    """A spreadsheet saves a merged cell in its first row alone."""
+    return list(accumulate(cells, lambda above, cell: cell or above))
+
+
 def _seed(text: str) -> int:
     seed = read_number(re.sub(r"^(no\.?|#)|[ab*]$|[()]", "", text.lower()), ".")
     if seed is None or seed not in range(1, SEEDS + 1):
@@ -76,19 +100,31 @@ def _seed(text: str) -> int:
     return int(seed)
 
 
-def _check_rows(sheet: Sheet, entrants: list[Entrant]) -> None:
-    names = sheet.texts("team")
-    sizes = Counter(entrant.region for entrant in entrants)
+def _entrants(
+    sheet: Sheet, rows: Iterable[tuple[str, int | None, list[tuple[str, int]] | None]], sizes: Counter[str]
+) -> list[Entrant]:
+    """The sound rows' teams. Each other row's fault goes to the sheet."""
     main_regions = [region for region, _ in sizes.most_common(REGIONS)]
-    seen: dict[int, Entrant] = {}
+    entrants: dict[int, Entrant] = {}
     slots: Counter[tuple[str, int]] = Counter()
-    for row, entrant in enumerate(entrants):
-        if len(entrant.region) > LONGEST_REGION:
-            raise sheet.error(row, f"a region's name may have {LONGEST_REGION} characters at most.")
-        if entrant.region not in main_regions:
-            raise sheet.error(row, f"{entrant.region!r} is a fifth region, after {', '.join(main_regions)}.")
-        if (first := seen.setdefault(entrant.team_id, entrant)) is not entrant:
-            raise sheet.error(row, f"{names[row]} is listed twice. It is already seed {first.seed} in {first.region}.")
-        slots[entrant.region, entrant.seed] += 1
-        if slots[entrant.region, entrant.seed] > 2:
-            raise sheet.error(row, f"{names[row]} is a third team at seed {entrant.seed} in {entrant.region}.")
+    for row, (region, seed, teams) in enumerate(rows):
+        if not region or len(region) > LONGEST_REGION:
+            sheet.fault(row, f"the region needs a name of at most {LONGEST_REGION} characters.")
+        elif region not in main_regions:
+            sheet.fault(row, f"{region!r} is a fifth region, after {', '.join(main_regions)}.")
+        if row in sheet.faulty or not seed or not teams:
+            continue
+        for name, team in teams:
+            slots[region, seed] += 1
+            if first := entrants.get(team):
+                sheet.fault(row, f"{name} is listed twice. It is already seed {first.seed} in {first.region}.")
+            elif slots[region, seed] > 2:
+                sheet.fault(row, f"{name} is a third team at seed {seed} in {region}.")
+            elif slots[region, seed] == 2 and seed < BEST_OPENING_SEED:
+                sheet.fault(
+                    row,
+                    f"{name} is a second team at seed {seed} in {region}, and only seeds {BEST_OPENING_SEED} to "
+                    f"{SEEDS} play opening-round games. Is its seed or its region mistyped?",
+                )
+            entrants.setdefault(team, Entrant(region, seed, team))
+    return list(entrants.values())

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
-from itertools import permutations
+from itertools import permutations, product
 
 from msgspec.structs import replace
 
+from tipoff.bracket.tree import with_field
 from tipoff.errors import TipoffError
-from tipoff.forecast.field import REGIONS, Field, regions_meeting
+from tipoff.forecast.field import FORMATS, REGIONS, Field, regions_meeting
+from tipoff.forecast.forecast import Forecast
 
 BETWEEN = ("", "v", "vs", "against", "and")
 FEWEST_SHARED = 9  # teams, for a region of one field to be that of another: over half of it
@@ -18,9 +20,9 @@ def pairing_words(regions: list[str]) -> str:
 
 
 def read_pairing(field: Field, text: str) -> list[str]:
-    """The field's regions in bracket order, from two that meet: `East-South`, `East vs South`."""
+    """The field's regions in bracket order, from two that meet: `East-South`, `East vs South`, `1-4`."""
     for first, second in permutations(field.regions, 2):
-        if _key(text) in {_key(first + word + second) for word in BETWEEN}:
+        if _key(text) in {_key("".join(words)) for words in product(_names(first), BETWEEN, _names(second))}:
             return regions_meeting(field.regions, (first, second))
     raise TipoffError(
         f"{text[:60]!r} does not name two regions that meet in a semifinal. The regions are "
@@ -28,11 +30,23 @@ def read_pairing(field: Field, text: str) -> list[str]:
     )
 
 
-def with_semifinals(field: Field, text: str) -> Field:
-    """The field with a guessed pairing settled as the host says. A known pairing stays as it is."""
-    if not text or not field.semifinals_guessed:
-        return field
-    return replace(field, regions=read_pairing(field, text), semifinals_guessed=False)
+def by_league(text: str, league: str) -> dict[str, str]:
+    """A host's pairings, from `mbb:East-South, wbb:1-4`. One that names no league is `league`'s."""
+    pairings = {}
+    for part in filter(str.strip, text.split(",")):
+        named, _, pairing = part.rpartition(":")
+        if (code := named.strip().lower() or league) not in FORMATS:
+            raise TipoffError(f"{named.strip()[:20]!r} is not a college league. For example: mbb:East-South,wbb:1-4")
+        pairings[code] = pairing.strip()
+    return pairings
+
+
+def with_semifinals(forecast: Forecast, text: str | None) -> Forecast:
+    """The forecast with a guessed pairing settled as the host says. A known pairing stays as it is."""
+    field = forecast.dictionary.field
+    if not text or not field or not field.semifinals_guessed:
+        return forecast
+    return with_field(forecast, replace(field, regions=read_pairing(field, text), semifinals_guessed=False))
 
 
 def with_known_pairing(field: Field, known: Field | None) -> Field:
@@ -45,6 +59,11 @@ def with_known_pairing(field: Field, known: Field | None) -> Field:
     if len(set(same.values())) != REGIONS:
         return field
     return replace(field, regions=[same[region] for region in known.regions], semifinals_guessed=False)
+
+
+def _names(region: str) -> list[str]:
+    """The women's regionals also go by their numbers."""
+    return [region, *re.findall(r"\d$", region)]
 
 
 def _key(text: str) -> str:

@@ -9,7 +9,14 @@ import click
 
 from tipoff.cli.options import college_option, json_option, without_option
 from tipoff.cli.tables import table
-from tipoff.cli.tournament import LOCAL_SITE, STAGE_HELP, field_option, load_with_field, scoring_option
+from tipoff.cli.tournament import (
+    LOCAL_SITE,
+    STAGE_HELP,
+    field_option,
+    load_with_field,
+    scoring_option,
+    semifinals_option,
+)
 
 if TYPE_CHECKING:
     from tipoff.bracket.report import BracketReport
@@ -18,6 +25,7 @@ if TYPE_CHECKING:
 @click.command("bracket")
 @college_option
 @field_option
+@semifinals_option
 @without_option
 @click.option("--picks", default="", metavar="LINK", help="A bracket to start from: a Tipoff link, or its code.")
 @click.option("--pick", multiple=True, metavar="TEAM[:STAGE]", help=STAGE_HELP)
@@ -44,15 +52,19 @@ def bracket_command(
     """
     import msgspec
 
+    from tipoff.bracket.named import reopened_note
     from tipoff.bracket.report import BracketQuery, answer, odds_csv
     from tipoff.forecast.age import freshness
 
     if as_csv and as_json:
         raise click.UsageError("Give --csv or --json, not both.")
-    forecast = load_with_field(league, home, field)
+    forecast = load_with_field(league, home, field, asked.pop("semifinals"))
     query = BracketQuery(draw=secrets.randbits(32) if draw is None else draw, **asked)
     if as_csv or as_json:
         _, report = answer(forecast, query)
+        if as_csv:
+            for note in filter(None, [*report.notes, reopened_note(report.reopened)]):
+                click.echo(note, err=True)
         click.echo(odds_csv(report).rstrip() if as_csv else msgspec.json.encode(report))
         return
     # The odds follow the user's own picks, but not the ones filled in, which would leave nothing to chance.
@@ -60,7 +72,8 @@ def bracket_command(
     _, filled = answer(forecast, msgspec.structs.replace(query, fill=query.fill or "points"))
     title = click.style(f"{forecast.league.name}, {filled.season} tournament", bold=True)
     out = f"Without {', '.join(player.name for player in filled.without)}." if filled.without else ""
-    sections = [title, *filled.notes, out, odds_table(before), *regions(filled), standing(filled)]
+    notes = [*filled.notes, reopened_note(filled.reopened), out]
+    sections = [title, *notes, odds_table(before), *regions(filled), standing(filled)]
     click.echo("\n\n".join([*filter(None, sections), freshness(filled.as_of, league)]))
 
 

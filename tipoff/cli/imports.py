@@ -11,7 +11,7 @@ from tipoff.leagues import FIRST_SEASON
 
 
 @click.command("import")
-@click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=click.Path(exists=True, path_type=Path))
+@click.argument("paths", nargs=-1, metavar="PATH...", type=click.Path(exists=True, path_type=Path))
 @league_option
 @click.option(
     "--season",
@@ -28,8 +28,11 @@ from tipoff.leagues import FIRST_SEASON
     type=click.Choice(["minus", "plus"]),
     help="The sign of a favorite's spread in a lines file. Default: what its moneylines and the results show.",
 )
+@click.option("--remove-field", is_flag=True, help="Take out the imported field of --season, by default the latest.")
 @click.pass_obj
-def import_command(home: Path, paths: tuple[Path, ...], league: str, favorite_sign: Any, **facts: Any) -> None:
+def import_command(
+    home: Path, paths: tuple[Path, ...], league: str, favorite_sign: Any, remove_field: bool, **facts: Any
+) -> None:
     """Add your own files to the store. Importing twice changes nothing.
 
     \b
@@ -42,8 +45,15 @@ def import_command(home: Path, paths: tuple[Path, ...], league: str, favorite_si
       a folder of such files
     """
     from tipoff.data.store import Store
+    from tipoff.scraper.import_field import remove_stored_field
     from tipoff.scraper.import_page import PageFacts
     from tipoff.scraper.imports import import_paths
 
+    if bool(paths) == remove_field:
+        raise click.UsageError("Give a PATH to import, or --remove-field by itself.")
+    store = Store(home, league)
     with reporting(league) as report:
-        import_paths(Store(home, league), paths, PageFacts(**facts), report, favorite_sign)
+        if remove_field:
+            report.notes.append(remove_stored_field(store, facts["season"]))
+        else:
+            import_paths(store, paths, PageFacts(**facts), report, favorite_sign)

@@ -1,27 +1,21 @@
 """Choosing the field that a forecast carries: the user's, the bundled one, the schedule's or a projection."""
 
-import msgspec
 import pandas as pd
 from msgspec.structs import replace
 
 from tipoff.bracket.picks import OPEN, contenders, no_picks
 from tipoff.bracket.projection import project_field, seed_list
+from tipoff.bracket.semifinals import with_known_pairing
 from tipoff.bracket.tree import build_tree, with_field
 from tipoff.data.store import Store
-from tipoff.data.tables import GAMES
+from tipoff.data.tables import GAMES, UNDECIDED
 from tipoff.data.upcoming import known_games
 from tipoff.errors import TipoffError
 from tipoff.forecast.field import Field, Outcome
-from tipoff.forecast.files import bundled_path, read_published
 from tipoff.forecast.forecast import Forecast
 from tipoff.leagues import selection_sunday
-from tipoff.publish.field_from_schedule import field_from_schedule
-from tipoff.scraper.import_field import stored_field
-
-
-class BundledField(msgspec.Struct):
-    season: int
-    field: Field | None
+from tipoff.publish.field_from_schedule import Schedule, read_schedule
+from tipoff.scraper.import_field import bundled_field, stored_field
 
 
 def choose_field(store: Store, forecast: Forecast) -> Field | None:
@@ -31,34 +25,45 @@ def choose_field(store: Store, forecast: Forecast) -> Field | None:
     if forecast.as_of < selection_sunday(forecast.season):
         return project_field(forecast)
     games = store.read(GAMES, [forecast.season])
-    so_far = games[games["tournament"] & (games["date"] <= pd.Timestamp(forecast.as_of))]
-    field = _imported(store, forecast) or _bundled(forecast)
-    if field is None:
-        coming = known_games(forecast.league, games, forecast.as_of)
-        known = pd.concat([so_far, coming[coming["tournament"]]])
-        field = field_from_schedule(known, [team.id for team in seed_list(forecast)])
+    tournament = games[games["tournament"]]
+    so_far = tournament[tournament["date"] <= pd.Timestamp(forecast.as_of)]
+    coming = known_games(forecast.league, games, forecast.as_of)
+    undecided = store.read(UNDECIDED, [forecast.season])
+    known = pd.concat([so_far, coming[coming["tournament"]]])
+    schedule = read_schedule(known, tournament, undecided[undecided["tournament"]], [t.id for t in seed_list(forecast)])
+    field = _best(store, forecast, schedule)
     if field is None:
         return project_field(forecast)
     return _with_walkover(forecast, replace(field, results=_outcomes(so_far[so_far["played"]])))
 
 
-def _imported(store: Store, forecast: Forecast) -> Field | None:
-    field = stored_field(store, forecast.season)
-    if field and (unknown := _unknown_teams(field, forecast)):
+def _best(store: Store, forecast: Forecast, schedule: Schedule) -> Field | None:
+    """An imported field stands only as long as the real games agree with it."""
+    bundled, scheduled = bundled_field(forecast.league.code, forecast.season), schedule.field()
+    if bundled and (_unknown_teams(bundled, forecast) or schedule.misplaced(bundled) is not None):
+        bundled = None
+    other = with_known_pairing(bundled, scheduled) if bundled else scheduled
+    imported = stored_field(store, forecast.season)
+    if imported is None:
+        return other
+    misplaced = schedule.misplaced(imported)
+    if misplaced is None or other is None:
+        _require_known_teams(imported, forecast)
+    if misplaced is None:
+        return with_known_pairing(imported, other)
+    verdict = "is set aside" if other else "may be wrong"
+    note = (
+        f"The imported field {verdict}: the real games disagree with it, starting with {forecast.team(misplaced).name}."
+    )
+    return replace(other or imported, notes=[note])
+
+
+def _require_known_teams(imported: Field, forecast: Forecast) -> None:
+    if unknown := _unknown_teams(imported, forecast):
         raise TipoffError(
             f"The imported {forecast.season} field has teams that played no Division I schedule that season "
-            f"(ids {', '.join(map(str, unknown))}). Correct the field and import it again."
+            f"(ids {', '.join(map(str, unknown))}). Import it again corrected, or run: tipoff import --remove-field"
         )
-    return field
-
-
-def _bundled(forecast: Forecast) -> Field | None:
-    path = bundled_path(forecast.league.code)
-    bundled = read_published(path, BundledField) if path.exists() else None
-    if not bundled or not bundled.field or bundled.season != forecast.season:
-        return None
-    usable = bundled.field.source in ("imported", "bundled") and not _unknown_teams(bundled.field, forecast)
-    return replace(bundled.field, source="bundled") if usable else None
 
 
 def _unknown_teams(field: Field, forecast: Forecast) -> list[int]:

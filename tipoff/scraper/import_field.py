@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 import msgspec
 
-from tipoff.bracket.field_file import check_shape, read_field, require_college
+from tipoff.bracket.field_file import check_shape, paired_as, read_field, require_college
+from tipoff.bracket.semifinals import pairing_words
 from tipoff.data.seasons import fragments
 from tipoff.data.store import Store
 from tipoff.data.tables import TEAMS
 from tipoff.errors import TipoffError
-from tipoff.forecast.field import Entrant, Field
-from tipoff.forecast.files import forecast_path, read_dictionary
+from tipoff.forecast.field import Entrant, Field, field_size
+from tipoff.forecast.files import bundled_path, forecast_path, read_dictionary, read_published
 from tipoff.kaggle.folder import KaggleLeague
+from tipoff.leagues import FIRST_SEASON, selection_sunday
 from tipoff.names import TeamNames
 
 KAGGLE_REGIONS = "WXYZ"
@@ -25,6 +27,13 @@ class NamedTeam(NamedTuple):
     mascot: str
     short_name: str
     abbreviation: str
+
+
+class SeasonField(msgspec.Struct):
+    """All of a dictionary that need be read for its field."""
+
+    season: int
+    field: Field | None
 
 
 class ImportedFields(NamedTuple):
@@ -40,12 +49,55 @@ def stored_field(store: Store, season: int) -> Field | None:
         raise TipoffError(f"The stored {season} field is damaged ({error}). Import it again.") from error
 
 
-def import_field(store: Store, path: Path, season: int) -> Field:
+def bundled_field(league: str, season: int) -> Field | None:
+    """The real field that comes with Tipoff, if it is that season's."""
+    path = bundled_path(league)
+    bundled = read_published(path, SeasonField) if path.exists() else None
+    if bundled and bundled.season == season and bundled.field and bundled.field.source in ("imported", "bundled"):
+        return msgspec.structs.replace(bundled.field, source="bundled", results=[], notes=[])
+    return None
+
+
+def import_field(store: Store, path: Path, season: int | None = None) -> list[str]:
+    """Store a field file as that season's, by default the latest with room for it. Returns what to tell the user."""
     require_college(store.league)
-    names = _names(store, [season] if season in _listed_seasons(store) else None)
-    field = read_field(path, names.resolve, store.league, season)
-    store.write_note(f"fields/{season}", msgspec.to_builtins(field))
-    return field
+    year = season or _latest_season(store)
+    names = _names(store, [year] if year in _listed_seasons(store) else None)
+    field, columns_read = read_field(path, names.resolve, store.league, year)
+    if season is None and len(field.entrants) > field_size(store.league, year):
+        year += 1
+    if len(field.entrants) > field_size(store.league, year):
+        raise TipoffError(
+            f"{path.name} has {len(field.entrants)} teams, and the {year} tournament has only "
+            f"{field_size(store.league, year)}. Give the field's season with --season."
+        )
+    field = paired_as(field, bundled_field(store.league, year))
+    before = store.note(f"fields/{year}").get("entrants", [])
+    note = msgspec.to_builtins(msgspec.structs.replace(field, notes=[]))
+    changed = sum(entrant not in note["entrants"] for entrant in before)
+    store.write_note(f"fields/{year}", note)
+    day = selection_sunday(year)
+    notes = [
+        columns_read,
+        f"Stored the {year} field of {len(field.entrants)} teams, changing {changed} that were stored. Publish again "
+        f"to use it. It counts from {day:%B} {day.day} while real games agree with it; --remove-field takes it out.",
+        *field.notes,
+    ]
+    if field.semifinals_guessed:
+        assumed = pairing_words(field.regions)
+        notes.append(f"Until the schedule says which regions meet, Tipoff assumes the order of the rows: {assumed}.")
+    return notes
+
+
+def remove_stored_field(store: Store, season: int | None = None) -> str:
+    """Take out that season's imported field, by default the latest. Returns what to tell the user."""
+    require_college(store.league)
+    seasons = [season] if season else range(_latest_season(store) + 1, FIRST_SEASON - 1, -1)
+    year = next((year for year in seasons if store.note(f"fields/{year}")), None)
+    if year is None:
+        raise TipoffError(f"The {store.league} store has no imported field{f' for {season}' if season else ''}.")
+    store.write_note(f"fields/{year}", {})
+    return f"Removed the imported {year} field. Publish again to do without it."
 
 
 def import_kaggle_fields(store: Store, folder: Path) -> ImportedFields:
@@ -84,6 +136,11 @@ def _kaggle_regions(kaggle: KaggleLeague) -> dict[int, dict[str, str]]:
                 spaced = (re.sub(r"(?<=[a-z])(?=[A-Z\d])", " ", name) for name in names)
                 regions[season] = dict(zip(KAGGLE_REGIONS, spaced, strict=True))
     return regions
+
+
+def _latest_season(store: Store) -> int:
+    stored = store.seasons()
+    return stored[-1] if stored else read_published(forecast_path(store.home, store.league), SeasonField).season
 
 
 def _listed_seasons(store: Store) -> set[int]:

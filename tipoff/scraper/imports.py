@@ -9,7 +9,6 @@ from tipoff.data.report import Report, spans
 from tipoff.data.store import Store
 from tipoff.data.tables import LINES
 from tipoff.errors import TipoffError
-from tipoff.forecast.files import forecast_path, read_dictionary
 from tipoff.leagues import find_league
 from tipoff.scraper import espn, lines_layouts
 from tipoff.scraper.documents import documents_in, files_in, is_page, is_sheet, unpacking
@@ -80,9 +79,7 @@ def import_kaggle(store: Store, folder: Path, report: Report) -> None:
 def import_sheet(store: Store, path: Path, season: int | None, sign: Sign | None, report: Report) -> None:
     sheet = read_sheet(path, field_file.COLUMNS | lines_layouts.COLUMNS, required=())
     if not lines_layouts.is_lines(sheet) and (sheet.has("region") or sheet.has("seed")):
-        season = season or current_season(store)
-        field = import_field(store, path, season)
-        report.notes.append(f"Stored the {season} field of {len(field.entrants)} teams. Publish again to use it.")
+        report.notes += import_field(store, path, season)
         return
     if not (lines_layouts.is_lines(sheet) or any(map(sheet.has, lines_layouts.KEYS))):
         raise TipoffError(
@@ -100,8 +97,3 @@ def import_sheet(store: Store, path: Path, season: int | None, sign: Sign | None
         f"changed: {changed:,}. Already stored: {new.count().sum() - added - changed:,}.",
         *found.notes,
     ]
-
-
-def current_season(store: Store) -> int:
-    field_file.require_college(store.league)
-    return max(store.seasons(), default=0) or read_dictionary(forecast_path(store.home, store.league)).season
