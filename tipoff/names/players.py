@@ -10,6 +10,7 @@ from tipoff.names.spelling import MAX_NAME_LENGTH, id_in, one_of, words_of
 
 SUFFIXES = frozenset(["jr", "sr", "ii", "iii", "iv", "v"])
 SUGGESTIONS = 5
+EXPLAINED = 2  # of the unknown names in one link
 LIKENESS_TO_SUGGEST = 70  # out of 100
 LONGEST_TYPO = 40  # letters; comparing a longer text with every name is slow, and finds nothing
 
@@ -46,23 +47,33 @@ class PlayerNames(Generic[Team, Player]):
         self._teams = [team for team, _ in rotations]
         self._players = [(team, player) for team, players in rotations for player in players]
 
-    def knows(self, name: str | int) -> bool:
-        return len(self._fits(str(name)[:MAX_NAME_LENGTH])) == 1
+    def refusals(self, names: Iterable[str]) -> dict[str, str]:
+        """The names that `resolve` would refuse, with why. Suggestions are slow, so only the first few get any."""
+        unknown = [name for name in names if len(self._fits(name[:MAX_NAME_LENGTH].strip())) != 1]
+        typed = [name for name in unknown if id_in(name) is None]
+        return (
+            dict.fromkeys(unknown, "A player marked in this link is no longer in the rotation.")
+            | dict.fromkeys(typed, "More names in this link fit no one player, and are not marked either.")
+            | {name: str(self._refusal(name[:MAX_NAME_LENGTH].strip())) for name in typed[:EXPLAINED]}
+        )
 
     def resolve(self, name: str | int) -> tuple[Team, Player]:
         """The player with this id or name, which may end in the team's: "Jaylin Williams (Auburn)"."""
         text = str(name)[:MAX_NAME_LENGTH].strip()
+        if len(fits := self._fits(text)) != 1:
+            raise self._refusal(text)
+        return fits[0]
+
+    def _refusal(self, text: str) -> UnknownNameError:
         fits = self._fits(text)
-        if len(fits) == 1:
-            return fits[0]
         names = [f"{player.name} ({team.name})" for team, player in (fits or self._alike(text))[:SUGGESTIONS]]
         if len(set(names)) < len(names):
             names = [f"{player.id} ({player.name}, {team.name})" for team, player in fits[:SUGGESTIONS]] or names[:1]
         where = one_of([team.name for team in self._teams]) if 0 < len(self._teams) <= 2 else "any team"
         if not self._players:
-            raise UnknownNameError(f"{text!r} cannot be marked: there is no player data for {where} this season.")
+            return UnknownNameError(f"{text!r} cannot be marked: there is no player data for {where} this season.")
         problem = f"{text!r} fits {len(fits)} players." if fits else f"{text!r} is not in the rotation of {where}."
-        raise UnknownNameError(f"{problem} Did you mean {one_of(names)}?" if names else problem, names)
+        return UnknownNameError(f"{problem} Did you mean {one_of(names)}?" if names else problem, names)
 
     @cached_property
     def _by_id(self) -> dict[int, list[tuple[Team, Player]]]:
