@@ -16,6 +16,7 @@ from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.format import FORMAT, Dictionary, Venue
 from tipoff.forecast.margins import SHAPES
 from tipoff.model.history import History
+from tipoff.publish.careers import careers
 from tipoff.publish.field import choose_field
 from tipoff.publish.games import upcoming_games
 from tipoff.publish.history import rating_history
@@ -81,6 +82,7 @@ def publish(
             games=upcoming_games(store, timeline, model, as_of),
             field=None,
             history=rating_history(profiles),
+            players=careers(history, timeline),
             shape=SHAPES[store.league],
             record=track_record(store, as_of, year),
         )
