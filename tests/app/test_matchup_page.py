@@ -91,7 +91,7 @@ def test_a_doubtful_player_can_be_marked_in_or_out_but_not_both(site, visit, pag
 
 def test_a_link_with_a_player_who_has_left_the_rotation_opens_with_a_note(visit, page):
     assert visit("/mbb/matchup?a=1&b=40&without=100&without=199").status == 200
-    expect(page.locator("#left-out")).to_contain_text("no longer in either rotation")
+    expect(page.locator("#left-out")).to_contain_text("no longer in the rotation")
     expect(page.locator("#p100")).to_be_checked()
     assert page.request.get(page.get_by_role("link", name="This page as JSON").evaluate("link => link.href")).ok
 

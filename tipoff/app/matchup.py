@@ -17,7 +17,7 @@ from tipoff.app.routes import api, page
 from tipoff.app.standing import best_first, placings
 from tipoff.app.templating import fragment, render, script
 from tipoff.charts import Bar, Chart, bar_chart, distribution_chart, rival_tones
-from tipoff.errors import TipoffError, UnknownNameError
+from tipoff.errors import TipoffError
 from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.format import Team
 from tipoff.forecast.margins import MarginShape
@@ -174,14 +174,7 @@ def refusal(forecast: Forecast, query: MatchupForm, error: TipoffError) -> tuple
 
 def still_listed(forecast: Forecast, teams: tuple[Team, Team], query: MatchupForm) -> tuple[MatchupForm, list[str]]:
     """The query less the players who are in neither rotation, and a note on each. A link outlasts a rotation."""
-    notes = {}
-    for name in (*query.without, *query.playing):
-        try:
-            forecast.absences([name], teams)
-        except UnknownNameError as error:
-            notes[name] = (
-                "A player marked in this link is no longer in either rotation." if name.isdigit() else str(error)
-            )
+    notes = forecast.not_in_rotation([*query.without, *query.playing], teams)
     kept = {key: tuple(name for name in getattr(query, key) if name not in notes) for key in ("without", "playing")}
     return structs.replace(query, **kept), list(dict.fromkeys(notes.values()))
 

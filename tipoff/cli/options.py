@@ -62,4 +62,7 @@ model_option = click.option(
 without_option = click.option(
     "--without", multiple=True, metavar="PLAYER", help="A player who is out, by name or id. Repeat for more."
 )
+playing_option = click.option(
+    "--playing", multiple=True, metavar="PLAYER", help="A doubtful or listed player who will play. Repeat for more."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, as the API returns it.")

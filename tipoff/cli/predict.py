@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tipoff.cli.options import Day, json_option, league_option, without_option
+from tipoff.cli.options import Day, json_option, league_option, playing_option, without_option
 from tipoff.cli.tables import table
 from tipoff.errors import UnknownNameError
 
@@ -34,7 +34,7 @@ class Points(click.ParamType):
     help="Whose floor it is.  [default: neutral]",
 )
 @without_option
-@click.option("--playing", multiple=True, metavar="PLAYER", help="A doubtful player who will play. Repeat for more.")
+@playing_option
 @click.option("--date", type=Day(), help="Forecast their scheduled game that day, with its floor, rest and travel.")
 @click.option("--spread", type=Points(), help="A bookmaker's spread for TEAM_A, negative when it is favored.")
 @click.option("--total", type=Points(), help="A bookmaker's total.")

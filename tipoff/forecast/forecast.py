@@ -35,7 +35,7 @@ class Forecast:
         self.teams = dictionary.teams
         self._positions = {team.id: position for position, team in enumerate(self.teams)}
         self._games = {(game.date, game.home_id, game.away_id): game for game in dictionary.games}
-        self._recoveries: dict[tuple[int, int], tuple[float, float]] = {}
+        self._unmarked_shifts: dict[tuple[int, int | None], tuple[float, float]] = {}
 
     @cached_property
     def names(self) -> TeamNames:
@@ -76,10 +76,9 @@ class Forecast:
         found = map(self._rotation_names(among).resolve, names)
         return list({(team.id, player.id): (team, player) for team, player in found}.values())
 
-    def in_rotation(self, players: Iterable[str | int], among: Iterable[Team] | None = None) -> list[str | int]:
-        """Those of the names that `absences` would find. A link may name players who have since left."""
-        names = marked(players)
-        return list(filter(self._rotation_names(among).knows, names)) if names else []
+    def not_in_rotation(self, names: Iterable[str], among: Iterable[Team]) -> dict[str, str]:
+        """The names that `absences` would refuse, each with why. A link may name players who have since left."""
+        return self._rotation_names(among).refusals(names)
 
     def _rotation_names(self, among: Iterable[Team] | None) -> PlayerNames[Team, Player]:
         return PlayerNames((team, team.rotation) for team in (self.teams if among is None else among))
@@ -98,20 +97,19 @@ class Forecast:
         """
         out = {player.id for their, player in absences if their is team}
         back = {player.id for their, player in playing if their is team}
-        if out or back:
-            if both := [player.name for player in team.rotation if player.id in out and player.id in back]:
-                raise TipoffError(f"{both[0]} is marked both out and playing.")
-            games_ahead = 0 if bracket_round is None else self._games_before(team, bracket_round)
-            return lineups.shift(team.rotation, self.replacement_costs[team.id], out, back, games_ahead)
-        if bracket_round is None:
-            return 0.0, 0.0
-        if (key := (team.id, bracket_round)) not in self._recoveries:
-            games_ahead = self._games_before(team, bracket_round)
-            self._recoveries[key] = lineups.shift(team.rotation, self.replacement_costs[team.id], (), (), games_ahead)
-        return self._recoveries[key]
+        if both := out & back:
+            name = next(player.name for player in team.rotation if player.id in both)
+            raise TipoffError(f"{name} is marked both out and playing.")
+        if not (out or back) and (known := self._unmarked_shifts.get((team.id, bracket_round))):
+            return known
+        games_ahead = self._games_before(team, bracket_round)
+        shift = lineups.shift(team.rotation, self.replacement_costs[team.id], out, back, games_ahead)
+        return shift if out or back else self._unmarked_shifts.setdefault((team.id, bracket_round), shift)
 
-    def _games_before(self, team: Team, bracket_round: int) -> float:
-        """About how many games the team plays before that round."""
+    def _games_before(self, team: Team, bracket_round: int | None) -> float:
+        """About how many games the team plays before that round. A user's own chances stand as they were given."""
+        if bracket_round is None or self.dictionary.chances_from:
+            return 0
         sunday = selection_sunday(self.season)
         played = sum(result.date > sunday for result in team.results[-7:])
         return max(0, (sunday - self.as_of).days / DAYS_A_GAME) + max(0, bracket_round - played)
