@@ -15,6 +15,7 @@ from tipoff.forecast.files import published_path, write_published
 from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.format import FORMAT, Dictionary, Venue
 from tipoff.forecast.margins import SHAPES
+from tipoff.leagues import selection_sunday
 from tipoff.model.history import History
 from tipoff.publish.careers import careers
 from tipoff.publish.field import choose_field
@@ -23,6 +24,7 @@ from tipoff.publish.history import rating_history
 from tipoff.publish.market import with_market
 from tipoff.publish.pairs import every_pair, fitted, home_total
 from tipoff.publish.record import track_record
+from tipoff.publish.season.outlook import season_outlook
 from tipoff.publish.teams import team_profiles
 
 SUMMER = pd.Timedelta(days=30)  # after a season's last game, the next one's forecast takes over
@@ -35,7 +37,7 @@ def refuse_future(as_of: datetime.date | None) -> None:
 
 def day_and_season(store: Store, as_of: datetime.date | None) -> tuple[datetime.date, int]:
     refuse_future(as_of)
-    games = store.read(GAMES, columns=["season", "date", "played"])
+    games = store.read(GAMES, columns=["season", "date", "played", "tournament"])
     played = games[games["played"] & games["date"].le(pd.Timestamp(clock.today()))]
     if played.empty:
         raise TipoffError(f"The store has no played {store.league} games. Run: tipoff scrape --league {store.league}")
@@ -47,6 +49,9 @@ def day_and_season(store: Store, as_of: datetime.date | None) -> tuple[datetime.
     finished = day > games.loc[games["season"] == season, "date"].max() + SUMMER
     if len(coming) and (finished or not as_of):
         season = int(coming["season"].iloc[0])
+    sunday = selection_sunday(season)
+    if not as_of and sunday <= clock.today() and games.loc[games["season"] == season, "tournament"].any():
+        day = max(day, pd.Timestamp(sunday))  # the field is that day's news, even if no game was played on it
     if day > games["date"].max() + SUMMER:
         raise TipoffError(
             f"The stored {store.league} schedule ends on {games['date'].max().date()}, long before {as_of}. "
@@ -88,6 +93,7 @@ def publish(
         )
         if market:
             dictionary = with_market(store, dictionary, profiles.played_forecasts)
+        dictionary = replace(dictionary, outlook=season_outlook(store, Forecast(dictionary)))
         dictionary = replace(dictionary, field=choose_field(store, Forecast(dictionary)))
         record_forecasts(store, Forecast(dictionary))
         write_published(published_path(store.home, store.league), dictionary)
