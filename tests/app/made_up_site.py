@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from tests.made_up import made_up_dictionary, publish_into
 from tipoff.forecast.field import Entrant, Field
 from tipoff.forecast.format import Line
+from tipoff.forecast.history import STEPS_A_POINT, RatingHistory
 from tipoff.forecast.record import Accuracy, Betting, Comparison, Decile, Estimate, Graded, Record, Slice, Summary
 
 AS_OF = datetime.date(2026, 3, 15)
@@ -63,11 +64,26 @@ def filled(dictionary):
     )
 
 
+def with_history(dictionary):
+    """Ten days ago and today, on which the best team and the tenth traded ratings."""
+    teams = dictionary.teams
+    before = [teams[9], *teams[1:9], teams[0], *teams[10:]]
+    fields = {"rating": "rating", "offense": "offence", "defense": "defence", "pace": "pace"}
+
+    def moves(measure, then, now):
+        first, last = (round(getattr(team, fields[measure]) * STEPS_A_POINT[measure]) for team in (then, now))
+        return [0, first, last - first]
+
+    days = [dictionary.as_of - datetime.timedelta(10), dictionary.as_of]
+    by_measure = {name: [moves(name, *pair) for pair in zip(before, teams, strict=True)] for name in fields}
+    return replace(dictionary, history=RatingHistory(days, by_measure))
+
+
 def without_rotations(dictionary):
     return replace(dictionary, teams=[replace(team, rotation=[]) for team in dictionary.teams])
 
 
 def publish_site(home):
-    publish_into(home, filled(made_up_dictionary("mbb")))
+    publish_into(home, with_history(filled(made_up_dictionary("mbb"))))
     publish_into(home, filled(made_up_dictionary("wbb", seed=1)))
     return publish_into(home, without_rotations(made_up_dictionary("nba", count=30)))

@@ -42,7 +42,8 @@ def test_the_api_page_shows_each_routes_description_and_example(site):
     assert 'href="/api/v1/mbb/matchup?a=Duke&amp;b=UNC' in text
 
 
-def test_the_first_day_of_a_season_has_pages_that_explain_what_is_missing(home):
+def test_the_first_day_of_a_season_has_pages_that_explain_what_is_missing(home, monkeypatch):
+    monkeypatch.setenv("TIPOFF_TODAY", "2026-03-16")
     dictionary = made_up_dictionary(count=4)
     teams = [replace(team, results=[], rotation=[], stats={}, wins=0, losses=0) for team in dictionary.teams]
     client = create_app(publish_into(home, replace(dictionary, teams=teams, games=[]))).test_client()
@@ -173,17 +174,3 @@ def test_an_unknown_name_offers_links_to_the_teams_it_may_mean(site, serve, page
     page.goto(f"{serve(site)}/mbb/matchup?a=Alder&b=2&site=b")
     page.get_by_role("link", name="Alder Bay").click()
     expect(page.locator(".kicker")).to_have_text("At Birch Bay")
-
-
-def test_the_ratings_sort_by_number_keep_their_order_on_reload_and_filter(site, serve, page):
-    page.goto(f"{serve(site)}/mbb/teams")
-    ranks = page.locator("tbody tr:visible td:first-child")
-    page.get_by_role("button", name="Rating").click()
-    page.get_by_role("button", name="Rating").click()
-    expect(ranks.first).to_have_text("80")
-    page.reload()
-    expect(ranks.first).to_have_text("80")
-    page.get_by_label("Find a team").fill("cedar b")
-    expect(ranks).to_have_text(["3"])
-    page.get_by_label("Conference").select_option("Birch League")
-    expect(ranks).to_have_count(8)

@@ -1,5 +1,6 @@
 """Builds the Flask application."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from flask import Flask
@@ -16,29 +17,66 @@ from tipoff.app import (
     openapi,
     players,
     pool,
+    ratings,
     record,
+    search,
+    season,
     soccer,
     teams,
     templating,
+    upkeep,
 )
 from tipoff.app.published import Shelf
 from tipoff.app.routes import CollegeConverter, LeagueConverter
+from tipoff.bracket.semifinals import by_league
 from tipoff.home import find_home
 
 # In the order that the API's reference lists them.
-SECTIONS = [matchup, teams, players, games, bracket, pool, record, front, in_game, soccer, openapi, assets]
+SECTIONS = [
+    matchup,
+    ratings,
+    teams,
+    players,
+    search,
+    games,
+    season,
+    bracket,
+    pool,
+    record,
+    front,
+    in_game,
+    soccer,
+    upkeep,
+    openapi,
+    assets,
+]
 MAX_BODY_BYTES = 2_000_000
 
 
-def create_app(home: str | Path | None = None, field: Path | None = None, league: str = "mbb") -> Flask:
-    """The site for the forecasts under `home`. `field` is a field file that replaces `league`'s published field."""
+def create_app(
+    home: str | Path | None = None, field: Path | None = None, league: str = "mbb", semifinals: str = ""
+) -> Flask:
+    """The site for the forecasts under `home`. `field` is a field file that replaces `league`'s published field, and
+    `semifinals` settles a guessed pairing."""
     app = Flask("tipoff", static_folder=None)
     app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES, MAX_FORM_MEMORY_SIZE=MAX_BODY_BYTES)
     app.url_map.converters.update(league=LeagueConverter, college=CollegeConverter)
-    app.extensions["shelf"] = Shelf(find_home(home), {league: field} if field else {})
+    app.extensions["shelf"] = Shelf(find_home(home), {league: field} if field else {}, by_league(semifinals, league))
     templating.install(app)
     errors.install(app)
     headers.install(app)
     for section in SECTIONS:
         app.register_blueprint(section.blueprint)
     return app
+
+
+def warm_up(app: Flask, pause: Callable[[], object]) -> None:
+    """Compile the templates and open each section once, so that no visitor waits for either. Others run at `pause`."""
+    for name in app.jinja_env.list_templates():
+        pause()
+        app.jinja_env.get_template(name)
+    client = app.test_client()
+    for league, sections in templating.SECTIONS.items():
+        for path in ("", *sections, "search?q=warm"):
+            pause()
+            client.get(f"/{league}/{path}")

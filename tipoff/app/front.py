@@ -8,14 +8,18 @@ from flask import Blueprint, Response
 from msgspec import Meta, Struct
 from werkzeug.exceptions import NotFound
 
-from tipoff.app.games import UpcomingGame, games_on
-from tipoff.app.published import current_forecast, shelf
+from tipoff import clock
+from tipoff.app.addresses import schedule
+from tipoff.app.published import current_forecast, per_forecast, shelf
+from tipoff.app.ratings import movers
 from tipoff.app.routes import api, encode, page
-from tipoff.app.standing import TournamentOdds, tournament_odds
-from tipoff.app.teams import RatedTeam, ratings
+from tipoff.app.season_parts import front_lead
+from tipoff.app.standing import TournamentOdds, ratings_today, team_links, tournament_odds
 from tipoff.app.templating import render
 from tipoff.forecast.forecast import Forecast
+from tipoff.forecast.ratings import RatedTeam
 from tipoff.forecast.record import Accuracy
+from tipoff.forecast.slate import RecentGame, UpcomingGame, slate
 from tipoff.leagues import COLLEGE_LEAGUES, LEAGUES
 
 LEADERS = 8
@@ -35,13 +39,22 @@ class Overview(Struct):
     projected: Annotated[bool, Meta(description="The field is Tipoff's projection, not the announced one.")]
     contenders: Annotated[list[Contender], Meta(description="The likeliest champions. Empty without a field.")]
     best: list[RatedTeam]
-    games: list[UpcomingGame]
+    season_over: bool
+    games: Annotated[list[UpcomingGame], Meta(description="The best of today's games, or of the next day of play.")]
+    results: Annotated[list[RecentGame], Meta(description="The best teams' games on the last day of play.")]
     backtest: Accuracy | None
 
 
 @api(blueprint, "/<league:league>/overview")
 def overview(forecast: Forecast) -> Overview:
-    """What the front page shows: the title favorites, the best teams and the next games."""
+    """What the front page shows: the title favorites, the best teams, the next games and the last."""
+    return overview_on(forecast, clock.today())
+
+
+@per_forecast
+def overview_on(forecast: Forecast, today: datetime.date) -> Overview:
+    listed = schedule(forecast)
+    games = slate(forecast, listed, {*listed.behind[-1:], listed.next_day() or today}, None)
     field, backtest = forecast.dictionary.field, forecast.dictionary.record.backtest
     contenders = [
         Contender(place.region, place.seed, place.odds, team_id, forecast.team(team_id).name)
@@ -54,8 +67,10 @@ def overview(forecast: Forecast) -> Overview:
         forecast.as_of,
         field is not None and field.source == "projected",
         contenders,
-        ratings(forecast, None).teams[:LEADERS],
-        games_on(forecast, None).upcoming[:GAMES],
+        ratings_today(forecast)[:LEADERS],
+        games.season_over,
+        [game for game in games.upcoming if game.date >= today][:GAMES],
+        games.recent[:GAMES],
         backtest.overall if backtest else None,
     )
 
@@ -70,6 +85,10 @@ def league_front(forecast: Forecast) -> str:
         "front.html",
         forecast=forecast,
         view=overview(forecast),
+        lead=front_lead(forecast),
+        links=team_links(forecast),
+        today=clock.today(),
+        movers=movers(ratings_today(forecast)),
         other=other,
         other_view=overview(other) if other else None,
         twin=f"/api/v1/{forecast.league.code}/overview",

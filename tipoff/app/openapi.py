@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import msgspec
-from flask import Blueprint, Flask, current_app
+from flask import Blueprint, Flask, current_app, request
 from markupsafe import Markup, escape
 from werkzeug.routing import IntegerConverter, Rule
 
@@ -29,6 +29,7 @@ ERRORS = {
     "503": "The server is too busy to finish",
 }
 TOO_LONG = {"description": "The address is too long", "content": {"text/html": {}}}  # from the server, not the app
+HOST = "THE-READERS-HOST"  # the page is drawn once, and is read under any name that the server has
 blueprint = Blueprint("openapi", __name__)
 
 
@@ -134,6 +135,8 @@ def reference() -> str:
             spec=document(current_app),
             type_name=type_name,
             with_code=with_code,
+            host=HOST,
             twin="/api/v1/openapi.json",
         )
-    return current_app.extensions["api_page"]
+    scheme = "https" if request.headers.get("X-Forwarded-Proto") == "https" else request.scheme
+    return current_app.extensions["api_page"].replace(HOST, escape(f"{scheme}://{request.host}"))

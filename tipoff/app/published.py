@@ -13,6 +13,7 @@ from flask import current_app
 from werkzeug.exceptions import NotFound
 
 from tipoff.bracket.field_file import with_field_file
+from tipoff.bracket.semifinals import with_semifinals
 from tipoff.errors import TipoffError
 from tipoff.forecast.files import bundled_path, forecast_path, read_dictionary
 from tipoff.forecast.forecast import Forecast
@@ -36,9 +37,10 @@ class Held:
 
 
 class Shelf:
-    def __init__(self, home: Path, fields: dict[str, Path]) -> None:
+    def __init__(self, home: Path, fields: dict[str, Path], semifinals: dict[str, str]) -> None:
         self.home = home
         self.fields = fields
+        self.semifinals = semifinals
         self.held: dict[str, Held] = {}
 
     def get(self, name: str, load: Callable[[Path], Loaded]) -> Loaded:
@@ -64,7 +66,12 @@ class Shelf:
         named.update(entrant.team_id for entrant in (dictionary.field.entrants if dictionary.field else ()))
         if strangers := named - {team.id for team in forecast.teams}:
             raise TipoffError(f"{path} refers to team {min(strangers)}, which it does not rate.")
-        return with_field_file(with_out_list(forecast, self.home), self.fields.get(forecast.league.code))
+        forecast = with_field_file(with_out_list(forecast, self.home), self.fields.get(forecast.league.code))
+        try:
+            return with_semifinals(forecast, self.semifinals.get(forecast.league.code))
+        except TipoffError as error:  # a pairing set before the regions were named must not hold back the real field
+            log.warning("Not using --semifinals: %s", error)
+            return forecast
 
     def _refresh(self, name: str, held: Held, load: Callable[[Path], Any]) -> None:
         try:

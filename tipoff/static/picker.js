@@ -1,12 +1,14 @@
 // Turns each <input data-teams="SEARCH_URL"> into a combobox. The server does the matching, so the suggestions forgive
-// the same spellings as everything else. Choosing one fires "pick" on the input.
+// the same spellings as everything else. Choosing one fires "pick" on the input. With data-opens="/LEAGUE" it finds
+// players too, and choosing one opens its page.
 function attach(input) {
   const list = Object.assign(document.createElement("ul"), {
-    id: `${input.id}-options`, className: "options", role: "listbox", ariaLabel: "Teams", hidden: true,
+    id: `${input.id}-options`, className: "options", role: "listbox", ariaLabel: "Suggestions", hidden: true,
   });
   Object.assign(input, { role: "combobox", ariaAutoComplete: "list", ariaExpanded: "false" });
   input.setAttribute("aria-controls", list.id);
   input.after(list);
+  const { opens } = input.dataset;
   let active = -1;
   let asked = 0;
 
@@ -25,6 +27,7 @@ function attach(input) {
         className: `chip ${team.tone}`, ariaHidden: "true", textContent: team.abbreviation.slice(0, 5),
       });
       option.dataset.name = team.name;
+      if (opens) option.dataset.href = `${opens}/${"team" in team ? "players" : "teams"}/${team.id}`;
       option.append(chip, team.name);
       return option;
     }));
@@ -35,12 +38,14 @@ function attach(input) {
 
   async function suggest() {
     const mine = ++asked;
-    const reply = await fetch(`${input.dataset.teams}?${new URLSearchParams({ q: input.value })}`).catch(() => null);
-    const teams = reply?.ok ? (await reply.json()).teams : [];
-    if (mine === asked) show(teams);
+    const query = new URLSearchParams({ q: input.value, players: Boolean(opens), limit: opens ? 5 : 8 });
+    const reply = await fetch(`${input.dataset.teams}?${query}`).catch(() => null);
+    const found = reply?.ok ? await reply.json() : { teams: [], players: [] };
+    if (mine === asked) show([...found.teams, ...found.players]);
   }
 
   function choose(option) {
+    if (opens) return location.assign(option.dataset.href);
     input.value = option.dataset.name;
     show([]);
     input.dispatchEvent(new Event("pick", { bubbles: true }));
