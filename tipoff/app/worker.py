@@ -2,16 +2,24 @@
 
 import gc
 import resource
+import time
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import gevent
+from gevent.lock import Semaphore
 from gevent.server import StreamServer
 from gunicorn.workers.ggevent import GeventWorker
 
+from tipoff.app.factory import warm_up
 from tipoff.app.server import MOST_CONNECTIONS, REQUEST_SECONDS
 
 ACCEPTS_A_TURN = 8  # few enough that a burst is still shared between the workers
+COSTLY_SECONDS = 0.004  # of CPU; a look-up takes a twentieth of this
+MOST_COSTLY_KINDS = 2_000
+ONE_POLL = 1e-6  # seconds; any timer lets the event loop look at its sockets, which sleep(0) does not
 
 
 class OneSend:
@@ -30,6 +38,30 @@ class OneSend:
         return getattr(self.client, name)
 
 
+class Turns:
+    """Costly requests run one at a time, and whatever else has arrived goes between them.
+
+    So a look-up waits for one costly request, however many clients are sending them.
+    """
+
+    def __init__(self) -> None:
+        self.costly: set[tuple[str, int]] = set()  # a path and a rough length of query, whose last request was costly
+        self.queue = Semaphore()
+
+    def run(self, request: Any, answer: Callable[[], object]) -> None:
+        kind = request.path, len(request.query).bit_length()
+        if kind in self.costly:
+            with self.queue:  # not held while answering, or a slow client could keep it
+                gevent.sleep(ONE_POLL)
+        began = time.process_time()
+        try:
+            answer()
+        finally:
+            if len(self.costly) >= MOST_COSTLY_KINDS:
+                self.costly.clear()
+            (self.costly.add if time.process_time() - began > COSTLY_SECONDS else self.costly.discard)(kind)
+
+
 class Worker(GeventWorker):
     alive: bool
 
@@ -42,6 +74,8 @@ class Worker(GeventWorker):
         self.cfg.set("workers", 1)
         StreamServer.max_accept = ACCEPTS_A_TURN
         gc.freeze()  # collections then pass over the imported code, and pause for less
+        self.turns = Turns()
+        gevent.spawn(warm_up, self.wsgi, partial(gevent.sleep, ONE_POLL))
         super().run()
 
     def handle_quit(self, signal: int, frame: Any) -> None:
@@ -53,7 +87,7 @@ class Worker(GeventWorker):
         with gevent.Timeout(REQUEST_SECONDS, False):
             outgoing = OneSend(client)
             try:
-                super().handle_request(listener, request, outgoing, address)
+                self.turns.run(request, partial(super().handle_request, listener, request, outgoing, address))
             finally:
                 outgoing.flush()
             gevent.sleep(0)  # or a client that always has its next request ready would keep the worker to itself
