@@ -155,7 +155,7 @@ def test_a_link_keeps_its_picks_when_a_player_in_it_is_no_longer_known(app_with)
     client = app_with().test_client()
     code = client.get(f"{API}?pick=1:6").json["picks"]
     page = client.get(f"/mbb/bracket?picks={code}&without=100&without=999999").text
-    assert "A player could not be marked out" in page
+    assert "no longer in the rotation" in page
     assert f'href="/api/v1/mbb/bracket?picks={code}&amp;without=100"' in page
 
 

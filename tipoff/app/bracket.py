@@ -14,7 +14,6 @@ from tipoff.bracket.link import LinkError, code, read
 from tipoff.bracket.named import reopened_note
 from tipoff.bracket.report import BracketQuery, BracketReport, answer, odds_csv
 from tipoff.bracket.tree import build_tree
-from tipoff.errors import UnknownNameError
 from tipoff.forecast.forecast import Forecast
 
 # The macros of bracket/parts.html that a pick can change, each drawn into the element with its id.
@@ -95,17 +94,14 @@ def view_of(forecast: Forecast, query: PageQuery) -> View:
 def still_valid(forecast: Forecast, query: PageQuery) -> tuple[PageQuery, list[str]]:
     """A link can outlive its field, or a player's place in a rotation. The page opens, and says what it dropped."""
     tree = build_tree(forecast)
-    picks, without, refusals = query.picks, [], []
+    picks, refusals = query.picks, []
     try:
         if picks:
             read(tree, picks)
     except LinkError as error:
         picks = ""
         refusals.append(f"{error} No picks from it are shown.")
-    for player in query.without:
-        try:
-            forecast.absences([player], tree.teams)
-            without.append(player)
-        except UnknownNameError as error:
-            refusals.append(f"A player could not be marked out: {error}")
-    return structs.replace(query, picks=picks, without=without), refusals
+    gone = forecast.not_in_rotation([*query.without, *query.playing], tree.teams)
+    without, playing = ([name for name in names if name not in gone] for names in (query.without, query.playing))
+    refusals += dict.fromkeys(gone.values())
+    return structs.replace(query, picks=picks, without=without, playing=playing), refusals

@@ -14,7 +14,7 @@ from tipoff.bracket.scoring import PRESETS
 from tipoff.bracket.tree import ROUND_NAMES, Tree
 from tipoff.charts.colors import team_tone
 from tipoff.forecast.format import Team
-from tipoff.forecast.missing import missing_lately
+from tipoff.forecast.missing import marks_in_words, missing_lately
 from tipoff.forecast.players import Player
 from tipoff.formatting import number, percent
 
@@ -136,8 +136,18 @@ class View:
             "odds": None if self.odds == "picks" else self.odds,
             **changes,
         }
-        players = [] if "without" in changes else [("without", player.id) for player in self.report.without]
+        players = [(mark, player.id) for mark, _, player in self.marks if mark not in changes]
         return [(name, value) for name, value in state.items() if value is not None] + [*players]
+
+    @cached_property
+    def marks(self) -> list[tuple[str, Team, Player]]:
+        """Each marked player, with the parameter that marks them."""
+        by_mark = {"without": self.tree.absences, "playing": self.tree.playing}
+        return [(mark, team, player) for mark, marked in by_mark.items() for team, player in marked]
+
+    @property
+    def marks_in_words(self) -> str:
+        return marks_in_words(self.report.without, self.report.playing)
 
     def query(self, **changes: object) -> str:
         return urlencode(self.state(**changes))
@@ -177,7 +187,7 @@ class View:
         """The address of a game's matchup page, and its spread in words."""
         a, b = (max(side.ids, key=lambda id_: self.entries[id_].opening_odds or 0) for side in (game.top, game.bottom))
         query = f"a={a}&b={b}" + (f"&site={game.site}" if game.site != "neutral" else "")
-        query += "".join(f"&without={player.id}" for player in self.report.without if player.team_id in (a, b))
+        query += "".join(f"&{mark}={player.id}" for mark, team, player in self.marks if team.id in (a, b))
         address = f"/{self.report.league}/matchup?{query}"
         if game.margin is None or not round(game.margin, 1):
             return address, "Matchup" if game.margin is None else "Even"
@@ -243,13 +253,12 @@ class View:
         )
 
     @property
-    def absent(self) -> list[tuple[Team, Player, bool]]:
-        """Those missing lately, then any others marked out, each with whether they are. A tick moves nobody."""
-        alive = [team for number, team in enumerate(self.tree.teams) if number not in self.tree.losses]
-        out = {player.id for _, player in self.tree.absences}
-        listed = {player.id: (team, player) for team, player in missing_lately(alive)[:MISSING_SHOWN]}
-        listed |= {player.id: (team, player) for team, player in self.tree.absences}
-        return [(team, player, player.id in out) for team, player in listed.values()]
+    def absent(self) -> list[tuple[Team, Player, str]]:
+        """Those listed out or missing lately, then any others marked, each with the mark. A tick moves nobody."""
+        missing = missing_lately(team for number, team in enumerate(self.tree.teams) if number not in self.tree.losses)
+        shown = MISSING_SHOWN + sum(player.listed_out for _, player in missing)
+        listed = {player.id: (team, player, "") for team, player in missing[:shown]}
+        return list((listed | {player.id: (team, player, mark) for mark, team, player in self.marks}).values())
 
     @property
     def summary(self) -> str:

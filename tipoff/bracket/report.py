@@ -20,11 +20,10 @@ from tipoff.bracket.stages import STAGE_HELP, split_stage
 from tipoff.bracket.tree import OPENING, Tree, build_tree, with_regions
 from tipoff.errors import TipoffError
 from tipoff.forecast.field import Source
-from tipoff.forecast.forecast import Forecast
+from tipoff.forecast.forecast import MOST_MARKED, Forecast
 from tipoff.sheets import sheet_text
 
 MOST_PICKS = 200
-MOST_PLAYERS_OUT = 100
 PICK_HELP = f"A team to advance: {STAGE_HELP} TEAM:0 wins its opening-round game; A/B advances an undecided pair."
 SEMIFINALS_HELP = "Two regions that meet, as in East-South. It counts only while the pairing is a guess."
 FILL_HELP = "Finish the bracket with favorites, for the most expected points, or by a random draw from the model."
@@ -40,7 +39,10 @@ class BracketQuery(Struct, kw_only=True):
     draw: Annotated[int, Meta(ge=0, le=2**53, description="Which random draw `fill=random` makes.")] = 0
     scoring: Annotated[str, Meta(description=SCORING_HELP)] = "espn"
     without: Annotated[
-        list[str], Meta(max_length=MOST_PLAYERS_OUT, description="A player who is out for the whole tournament.")
+        list[str], Meta(max_length=MOST_MARKED, description="A player who is out for the whole tournament.")
+    ] = []
+    playing: Annotated[
+        list[str], Meta(max_length=MOST_MARKED, description="A doubtful or listed player who will play in all of it.")
     ] = []
     semifinals: Annotated[str, Meta(max_length=100, description=SEMIFINALS_HELP)] = ""
 
@@ -79,6 +81,7 @@ class BracketReport(Struct, kw_only=True):
     regions: list[str]
     semifinals_guessed: bool
     without: list[PlayerOut]
+    playing: list[PlayerOut]
     teams: list[TeamOdds]
     picks: str
     reopened: list[Reopened]
@@ -96,7 +99,7 @@ def answer(forecast: Forecast, query: BracketQuery) -> tuple[Tree, BracketReport
 
 def resolve(forecast: Forecast, query: BracketQuery) -> tuple[Tree, Picks, list[Reopened]]:
     """The tree and the picks that a request asks for, and those in its link that had to be reopened."""
-    tree = build_tree(forecast, query.without)
+    tree = build_tree(forecast, query.without, query.playing)
     scoring = parse_scoring(query.scoring)
     linked = read(tree, query.picks) if query.picks else Named(forecast.league.code, forecast.season, {})
     if query.semifinals and tree.field.semifinals_guessed:
@@ -145,6 +148,7 @@ def report(tree: Tree, picks: Picks, scoring: str = "espn", reopened: Sequence[R
         regions=tree.field.regions,
         semifinals_guessed=tree.field.semifinals_guessed,
         without=[PlayerOut(player.id, player.name, team.id, player.worth) for team, player in tree.absences],
+        playing=[PlayerOut(player.id, player.name, team.id, player.worth) for team, player in tree.playing],
         teams=teams,
         picks=encode(tree, picks),
         reopened=list(reopened),

@@ -4,10 +4,10 @@ Teams are numbered from the top of the bracket down. A slot is a place in the fi
 opening-round pair. Games are numbered round by round from the top, the final last; opening-round games stand apart.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import chain, combinations, groupby
+from itertools import combinations, groupby
 
 import msgspec
 import numpy as np
@@ -46,8 +46,20 @@ class Tree:
     entrants: list[Entrant]
     teams: list[Team]
     slot: Integers  # of each team
-    absences: Absences
-    forecast_chances: Floats  # [a, b]: that a beats b in the one game where they can meet, results aside
+    # [a, b]: the forecast on their floor, before anyone is marked or comes back.
+    margins: Floats
+    margin_sds: Floats
+    absences: Absences = ()
+    playing: Absences = ()
+
+    @cached_property
+    def forecast_chances(self) -> Floats:
+        """[a, b]: that a beats b in the one game where they can meet, results aside."""
+        shift, rounds = self.forecast.lineup_shift, range(self.rounds)
+        shifts = np.array([[shift(team, self.absences, self.playing, at)[0] for at in rounds] for team in self.teams])
+        gains = np.take_along_axis(shifts, self.meeting.clip(min=0), axis=1)
+        chances = self.forecast.dictionary.shape.win_chance(self.margins + (gains - gains.T), self.margin_sds)
+        return np.triu(chances, 1) + np.tril(1 - chances.T, -1)
 
     @cached_property
     def rounds(self) -> int:
@@ -171,19 +183,15 @@ class Tree:
         return self.floors.get((a, b), "neutral")
 
     def matchup(self, a: int, b: int) -> Matchup:
-        return self.forecast.matchup_without(self.teams[a], self.teams[b], self.site(a, b), self.absences)
+        teams, round_ = (self.teams[a], self.teams[b]), int(self.meeting[a, b])
+        return self.forecast.matchup_without(*teams, self.site(a, b), self.absences, None, self.playing, round_)
 
 
-def build_tree(forecast: Forecast, without: Iterable[str | int] = ()) -> Tree:
-    """The tree of the forecast's field, with the named players out for the whole tournament."""
-    tree = _full_strength(forecast)
-    absences = forecast.absences(without, tree.teams)
-    if not absences:
-        return tree
-    weakened = replace(tree, absences=absences, forecast_chances=tree.forecast_chances.copy())
-    changed = {tree.positions[team.id] for team, _ in absences}
-    _fill_chances(weakened, {(min(a, b), max(a, b)) for a in changed for b in range(len(tree.teams)) if a != b})
-    return weakened
+def build_tree(forecast: Forecast, without: Iterable[str | int] = (), playing: Iterable[str | int] = ()) -> Tree:
+    """The tree of the forecast's field, with the players of `without` out for all of it and those of `playing` in."""
+    tree = _unmarked(forecast)
+    out, back = forecast.absences(without, tree.teams), forecast.absences(playing, tree.teams)
+    return replace(tree, absences=out, playing=back) if out or back else tree
 
 
 def with_regions(tree: Tree, regions: list[str]) -> Tree:
@@ -192,7 +200,8 @@ def with_regions(tree: Tree, regions: list[str]) -> Tree:
         return tree
     moved = _laid_out(tree.forecast, msgspec.structs.replace(tree.field, regions=regions))
     before = [tree.positions[team.id] for team in moved.teams]
-    return replace(moved, absences=tree.absences, forecast_chances=tree.forecast_chances[np.ix_(before, before)])
+    margins, margin_sds = (table[np.ix_(before, before)] for table in (tree.margins, tree.margin_sds))
+    return replace(moved, margins=margins, margin_sds=margin_sds, absences=tree.absences, playing=tree.playing)
 
 
 def with_field(forecast: Forecast, field: Field) -> Forecast:
@@ -200,18 +209,25 @@ def with_field(forecast: Forecast, field: Field) -> Forecast:
 
 
 @lru_cache(maxsize=4)
-def _full_strength(forecast: Forecast) -> Tree:
+def _unmarked(forecast: Forecast) -> Tree:
     field = forecast.dictionary.field
     if field is None:
         advice = "Give one with --field." if forecast.league.college else "Brackets are for the college leagues."
         raise TipoffError(f"The {forecast.league.code} forecast has no tournament field. {advice}")
     tree = _laid_out(forecast, field)
-    _fill_chances(tree, list(combinations(range(len(tree.teams)), 2)))
+    matchup, teams, floors = forecast.matchup_without, tree.teams, tree.floors
+    games = [
+        matchup(teams[a], teams[b], floors.get((a, b), "neutral"), ()) for a, b in combinations(range(len(teams)), 2)
+    ]
+    a, b = np.triu_indices(len(teams), 1)
+    tree.margins[a, b] = [game.margin for game in games]
+    tree.margins[b, a] = -tree.margins[a, b]
+    tree.margin_sds[a, b] = tree.margin_sds[b, a] = [game.margin_sd for game in games]
     return tree
 
 
 def _laid_out(forecast: Forecast, field: Field) -> Tree:
-    """The tree, with its chances still to be filled in."""
+    """The tree, with its margins still to be filled in."""
     order = seed_order(max(entrant.seed for entrant in field.entrants))
 
     def slot(entrant: Entrant) -> int:
@@ -220,13 +236,5 @@ def _laid_out(forecast: Forecast, field: Field) -> Tree:
     entrants = sorted(field.entrants, key=lambda entrant: (slot(entrant), entrant.team_id))
     teams = [forecast.team(entrant.team_id) for entrant in entrants]
     slots = np.array([slot(entrant) for entrant in entrants])
-    return Tree(forecast, field, entrants, teams, slots, (), np.zeros((len(teams), len(teams))))
-
-
-def _fill_chances(tree: Tree, pairs: Collection[tuple[int, int]]) -> None:
-    # `tree.matchup` spelled out, since this loop is nearly all the time that the odds take.
-    matchup, teams, floors, absences = tree.forecast.matchup_without, tree.teams, tree.floors, tree.absences
-    chances = np.array([matchup(teams[a], teams[b], floors.get((a, b), "neutral"), absences).p_a for a, b in pairs])
-    firsts, seconds = np.fromiter(chain.from_iterable(pairs), int).reshape(-1, 2).T
-    tree.forecast_chances[firsts, seconds] = chances
-    tree.forecast_chances[seconds, firsts] = 1 - chances
+    pairs = len(teams), len(teams)
+    return Tree(forecast, field, entrants, teams, slots, np.zeros(pairs), np.ones(pairs))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tipoff.cli.options import college_option, json_option, without_option
+from tipoff.cli.options import college_option, json_option, playing_option, without_option
 from tipoff.cli.tables import table
 from tipoff.cli.tournament import (
     LOCAL_SITE,
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 @field_option
 @semifinals_option
 @without_option
+@playing_option
 @click.option("--picks", default="", metavar="LINK", help="A bracket to start from: a Tipoff link, or its code.")
 @click.option("--pick", multiple=True, metavar="TEAM[:STAGE]", help=STAGE_HELP)
 @click.option(
@@ -55,6 +56,7 @@ def bracket_command(
     from tipoff.bracket.named import reopened_note
     from tipoff.bracket.report import BracketQuery, answer, odds_csv
     from tipoff.forecast.age import freshness
+    from tipoff.forecast.missing import marks_in_words
 
     if as_csv and as_json:
         raise click.UsageError("Give --csv or --json, not both.")
@@ -71,8 +73,8 @@ def bracket_command(
     _, before = answer(forecast, msgspec.structs.replace(query, fill=None))
     _, filled = answer(forecast, msgspec.structs.replace(query, fill=query.fill or "points"))
     title = click.style(f"{forecast.league.name}, {filled.season} tournament", bold=True)
-    out = f"Without {', '.join(player.name for player in filled.without)}." if filled.without else ""
-    notes = [*filled.notes, reopened_note(filled.reopened), out]
+    marks = marks_in_words(filled.without, filled.playing)
+    notes = [*filled.notes, reopened_note(filled.reopened), marks and f"W{marks[1:]}."]
     sections = [title, *notes, odds_table(before), *regions(filled), standing(filled)]
     click.echo("\n\n".join([*filter(None, sections), freshness(filled.as_of, league)]))
 

@@ -1,7 +1,7 @@
 // The page's controls. The address bar always holds the whole bracket.
 import { onChosen } from "./choosing.js";
 import { advance, withdraw } from "./picks.js";
-import { changeOption, changePicks, fill, link, pair, reset, undo } from "./state.js";
+import { changeOptions, changePicks, fill, link, pair, reset, undo } from "./state.js";
 import { toast } from "./toast.js";
 
 const element = (id) => document.getElementById(id);
@@ -12,7 +12,7 @@ const ACTIONS = {
   pick: (value) => changePicks((picks) => advance(picks, ...teamAndRound(value), value.includes("/"))),
   unpick: (value) => changePicks((picks) => withdraw(picks, ...teamAndRound(value))),
   fill: (value) => fill({ fill: value, ...(value === "random" && { draw: Math.floor(Math.random() * 2 ** 32) }) }),
-  odds: (value) => changeOption("odds", () => [value]),
+  odds: (value) => changeOptions(["odds"], () => [value]),
   picks: reset,
   semifinals: pair,
 };
@@ -37,13 +37,13 @@ addEventListener("pointerdown", ({ target }) => {
 });
 
 const settings = element("settings");
-const markOut = (player, out = true) =>
-  changeOption("without", (players) => [...players.filter((other) => other !== player), ...(out ? [player] : [])]);
+const markPlayer = (player, mark = "without") =>
+  changeOptions(["without", "playing"], (name, players) => [...players.filter((other) => other !== player), ...(name === mark ? [player] : [])]);
 settings.addEventListener("submit", (event) => {
   event.preventDefault();
-  changeOption("scoring", () => [event.submitter?.value || element("scoring").value]);
+  changeOptions(["scoring"], () => [event.submitter?.value || element("scoring").value]);
 });
-element("absent").addEventListener("change", ({ target }) => markOut(target.value, target.checked));
+element("absent").addEventListener("change", ({ target }) => markPlayer(target.value, target.checked && target.name));
 
 // One list of every player is too long to scroll, so a first list chooses the team.
 if (element("player")) {
@@ -56,7 +56,7 @@ if (element("player")) {
   teams.append(...rosters.map(({ label }) => new Option(label)));
   teams.hidden = false;
   teams.addEventListener("change", showRoster);
-  onChosen(element("player"), markOut);
+  onChosen(element("player"), markPlayer);
   showRoster();
 }
 

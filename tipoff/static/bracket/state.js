@@ -95,12 +95,14 @@ export const fill = (method) => change({ fill: String(new URLSearchParams(method
 /** Starts another bracket, so the one that was open stays saved. */
 export const reset = () => (state.picks.length || state.fill) && change({ picks: [], code: "", fill: "", id: newId() });
 
-/** `edit` is given an option's values, and returns its new ones. */
-export function changeOption(name, edit) {
+/** `edit` is given an option's name and values, and returns its new ones. */
+export function changeOptions(names, edit) {
   const options = new URLSearchParams(state.options);
-  const values = edit(options.getAll(name));
-  options.delete(name);
-  for (const value of values) options.append(name, value);
+  for (const name of names) {
+    const values = edit(name, options.getAll(name));
+    options.delete(name);
+    for (const value of values) options.append(name, value);
+  }
   change({ options: String(options) });
 }
 
