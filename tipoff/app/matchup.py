@@ -7,10 +7,12 @@ from operator import attrgetter
 from typing import Annotated, Any, NamedTuple
 from urllib.parse import urlencode
 
-from flask import Blueprint
+from flask import Blueprint, redirect
+from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from msgspec import Meta, Struct, structs
 
+from tipoff.app.addresses import played_address
 from tipoff.app.assets import static_url
 from tipoff.app.published import per_forecast
 from tipoff.app.routes import api, page
@@ -180,7 +182,9 @@ def still_listed(forecast: Forecast, teams: tuple[Team, Team], query: MatchupFor
 
 
 @page(blueprint, "/<league:league>/matchup")
-def matchup_page(forecast: Forecast, query: MatchupForm) -> str | tuple[str, int]:
+def matchup_page(forecast: Forecast, query: MatchupForm) -> ResponseReturnValue:
+    if query.date and (result := played_address(forecast, query.a, query.b, query.date)):
+        return redirect(result)
     return draw(forecast, query)
 
 
