@@ -9,10 +9,12 @@ from msgspec import Meta, Struct
 
 from tipoff.app.published import per_forecast
 from tipoff.app.routes import api, page
+from tipoff.app.season_parts import calibration_section, season_calibration
 from tipoff.app.templating import fragment, render
 from tipoff.charts import Axis, Chart, Series, calibration_chart, line_chart
 from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.record import MEASURE_LABELS, Decile, Summary
+from tipoff.forecast.season import Calibration
 
 ONE_DAY = datetime.timedelta(days=1)
 OFF_SEASON = datetime.timedelta(days=60)
@@ -25,13 +27,14 @@ class TrackRecord(Struct):
     live: Annotated[Summary | None, Meta(description="Forecasts published before tip-off, and graded since.")]
     backtest: Annotated[Summary | None, Meta(description="Past games, each forecast from the days before it.")]
     tournament: Annotated[Summary | None, Meta(description="Past tournaments, forecast on Selection Sunday.")]
+    season: Annotated[Calibration | None, Meta(description="Past season outlooks against what happened.")]
 
 
 @api(blueprint, "/<league:league>/record")
 def record_api(forecast: Forecast) -> TrackRecord:
     """The track record: accuracy, calibration, and comparisons with the betting line and other systems."""
     record = forecast.dictionary.record
-    return TrackRecord(forecast.as_of, record.live, record.backtest, record.tournament)
+    return TrackRecord(forecast.as_of, record.live, record.backtest, record.tournament, season_calibration(forecast))
 
 
 def level_between_seasons(bankroll: Bankroll) -> Bankroll:
@@ -66,4 +69,4 @@ def sections(forecast: Forecast) -> dict[str, str]:
 
 @page(blueprint, "/<league:league>/record")
 def record_page(forecast: Forecast) -> str:
-    return render("record.html", forecast=forecast, sections=sections(forecast))
+    return render("record.html", forecast=forecast, sections=sections(forecast), season=calibration_section(forecast))
