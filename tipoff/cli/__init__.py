@@ -30,6 +30,7 @@ SECTIONS = {
         "export": ("export", "Write stored games or player lines as CSV."),
         "publish": ("publish", "Fit the model and predict every pair of teams."),
         "backtest": ("backtest", "Measure the model on past seasons."),
+        "ledger": ("ledger", "List the forecasts behind the live record, and set replays aside."),
         "tune": ("tune", "Search for better model settings (needs the train extra)."),
     },
     "Other models (need the train extra)": {
