@@ -17,6 +17,7 @@ SECTIONS = {
     "Use the forecasts": {
         "serve": ("serve", "Run the website and the JSON API."),
         "predict": ("predict", "Forecast a game between any two teams."),
+        "season": ("season", "Show where each team will finish, and whether it gets in."),
         "bracket": ("bracket", "Print tournament odds and a filled bracket."),
         "pool": ("pool", "Find the bracket most likely to win your pool."),
         "standings": ("standings", "Rank a pool's real brackets and say whom to root for."),
