@@ -1,24 +1,17 @@
-"""A Kaggle March Mania folder, and which of Tipoff's teams its teams are."""
+"""One league's files in Kaggle's download, and which of Tipoff's teams its teams are."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from tipoff.errors import TipoffError
+from tipoff.kaggle.download import Download, is_kaggle_download
 from tipoff.names import TeamNames
-from tipoff.sheets import Sheet, read_sheet
+from tipoff.sheets import Sheet
 
 PREFIXES = {"mbb": "M", "wbb": "W"}
-
-
-def find_files(folder: Path, start: str) -> list[Path]:
-    """The folder's CSV files whose names start so, in any letter case."""
-    if not folder.is_dir():
-        raise TipoffError(f"{folder} is not a folder. Unzip Kaggle's download and give the folder.")
-    files = (path for path in folder.iterdir() if path.name.lower().endswith((".csv", ".csv.gz")))
-    return sorted(path for path in files if path.name.lower().startswith(start.lower()))
 
 
 class KaggleLeague:
@@ -27,18 +20,18 @@ class KaggleLeague:
     def __init__(self, folder: Path, league: str) -> None:
         if league not in PREFIXES:
             raise TipoffError(f"Kaggle's files cover {' and '.join(PREFIXES)}, not {league}.")
-        self.folder = folder
+        self.download = Download(folder)
         self.prefix = PREFIXES[league]
 
     def has(self, name: str) -> bool:
-        return bool(find_files(self.folder, f"{self.prefix}{name}."))
+        return bool(self.download.named(f"{self.prefix}{name}."))
 
     def sheet(self, name: str, *columns: str) -> Sheet:
         """One of the league's files, named without its prefix: `sheet("NCAATourneySlots", "Season", "Slot")`."""
-        files = find_files(self.folder, f"{self.prefix}{name}.")
+        files = self.download.named(f"{self.prefix}{name}.")
         if not files:
-            raise TipoffError(f"{self.folder} has no {self.prefix}{name}.csv. It comes with Kaggle's download.")
-        return read_sheet(files[0], dict.fromkeys(columns, ()))
+            raise TipoffError(f"{self.download.path} has no {self.prefix}{name}.csv. It comes with Kaggle's download.")
+        return self.download.sheet(files[0], dict.fromkeys(columns, ()))
 
     @cached_property
     def names(self) -> dict[int, str]:
@@ -74,7 +67,7 @@ class KaggleLeague:
             if kaggle_id not in self.names:
                 problems.append(f"{kaggle_id} is not in {self.prefix}Teams.csv")
                 continue
-            fits = self._fits(kaggle_id, teams)
+            fits = self.fits(kaggle_id, teams)
             label = f"{self.names[kaggle_id]} ({kaggle_id})"
             if len(fits) != 1:
                 problems.append(f"{label} fits {' and '.join(sorted(map(teams.label, fits))) or 'no team'}")
@@ -90,12 +83,19 @@ class KaggleLeague:
             )
         return matched
 
-    def _fits(self, kaggle_id: int, teams: TeamNames) -> set[int]:
+    def fits(self, kaggle_id: int, teams: TeamNames) -> set[int]:
         """Kaggle's own name decides. Where it is unknown, the other spellings must agree."""
         if (team_id := teams.find(self.names[kaggle_id], typos=False)) is not None:
             return {team_id}
         found = (teams.find(spelling, typos=False) for spelling in self.spellings.get(kaggle_id, ()))
         return {team_id for team_id in found if team_id is not None}
+
+
+def leagues_downloaded(paths: Sequence[Path]) -> list[str]:
+    """The leagues that all of these paths hold, if each is a Kaggle download."""
+    if not (paths and all(map(is_kaggle_download, paths))):
+        return []
+    return [league for league in PREFIXES if all(KaggleLeague(path, league).has("Teams") for path in paths)]
 
 
 def checked_seed(text: str) -> str:
