@@ -92,6 +92,7 @@ def test_a_field_saved_by_a_spreadsheet_reads_as_a_clean_one(typed):
         ("East,2,", "East,11,", "third team at seed 11 in East"),
         ("East,2,Hazel Bay\n", "East,2,Hazel Bay/Birch Lake\n", "line 3: Birch Lake is a second team at seed 2"),
         ("East,12,", "East,12,Birch Lake / ", "has 69 teams"),
+        ("East,2,", ",2,", "line 3: region is empty"),
         ("region,", "area,", "no column 'region'"),
     ],
 )
@@ -112,6 +113,25 @@ def test_pairs_in_one_cell_merged_regions_and_seeds_around_names_read_as_a_clean
     for region, seed in itertools.product(field.regions, range(1, 17)):
         names = [team_name(one.team_id - 1) for one in field.entrants if (one.region, one.seed) == (region, seed)]
         rows.append(f"{region * (seed == 1)},{seed}," + "/".join(f"No. {seed} {name} (24-7)" for name in names))
+    read = with_field_file(made_up_forecast(76), typed("\n".join(rows))).dictionary.field
+    assert (read.regions, set(read.entrants)) == (field.regions, set(field.entrants))
+
+
+@pytest.mark.parametrize("layout", ["side by side", "regions as headings", "merged seeds", "mixed spellings"])
+def test_other_layouts_read_as_a_clean_file(typed, layout):
+    field, rows = made_up_field(76), ["region,seed,team"]
+    names = {}
+    for entrant in field.entrants:
+        names.setdefault((entrant.region, entrant.seed), []).append(team_name(entrant.team_id - 1))
+    for region, seed in itertools.product(field.regions, range(1, 17)):
+        spelled = {1: region.upper(), 2: f"{region} Region"}.get(seed, region)
+        rows += {
+            "regions as headings": [f"{region},,"] * (seed == 1) + [f",{seed},{name}" for name in names[region, seed]],
+            "merged seeds": [f"{region},{seed}," + "\n,,".join(names[region, seed])],
+        }.get(layout, [f"{spelled},#{seed},{name}" for name in names[region, seed]])
+    if layout == "side by side":
+        rows = [",".join(["Seed", *field.regions])]
+        rows += [",".join([str(n), *("/".join(names[region, n]) for region in field.regions)]) for n in range(1, 17)]
     read = with_field_file(made_up_forecast(76), typed("\n".join(rows))).dictionary.field
     assert (read.regions, set(read.entrants)) == (field.regions, set(field.entrants))
 

@@ -126,6 +126,15 @@ def test_a_host_settles_a_guessed_pairing_and_nobody_changes_a_known_one(app_wit
     assert app_with().test_client().get(f"{API}?semifinals=East-West").json["regions"][:2] == ["East", "South"]
 
 
+def test_a_server_takes_the_hosts_pairing_and_a_misspelled_one_leaves_the_guess(app_with, home):
+    app_with(source="schedule", semifinals_guessed=True)
+    settled, misspelled = (
+        create_app(home, semifinals=text).test_client().get(API).json for text in ("wbb:1-4,mbb:West-East", "Wets-East")
+    )
+    assert (settled["regions"][:2], settled["semifinals_guessed"]) == (["East", "West"], False)
+    assert (misspelled["regions"][:2], misspelled["semifinals_guessed"]) == (["East", "South"], True)
+
+
 def test_a_forecast_with_no_field_explains_itself(run, home):
     client = create_app(publish_into(home, made_up_dictionary())).test_client()
     assert "There is no field yet" in client.get("/mbb/bracket").text

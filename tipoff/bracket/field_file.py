@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, product
 from pathlib import Path
+from typing import NamedTuple
 from unicodedata import normalize
 
 from msgspec.structs import replace
@@ -17,29 +18,43 @@ from tipoff.forecast.forecast import Forecast
 from tipoff.sheets import Sheet, heading_key, read_sheet
 from tipoff.sheets.cells import read_number
 
-COLUMNS = {"region": ["regional"], "seed": ["seeding"], "team": ["school", "team name", "team id", "name"]}
+COLUMNS = {
+    "region": ["regional", "team region", "region name"],
+    "seed": ["seeding", "team seed", "seed no", "seed number"],
+    "team": ["school", "team name", "team id", "name", "teams", "school name"],
+}
 SIZES = (64, 68, 76)
 MOST_ROWS = 1000
 LONGEST_REGION = 40
 BEST_OPENING_SEED = 10  # no better seed has played an opening-round game
 PAIR = re.compile(r"/|\s(?:or|vs?\.?)\s", re.IGNORECASE)
 
+Teams = list[tuple[str, int]]  # as written, and by id
+
+
+class Entry(NamedTuple):
+    """A cell of teams, with its place in the file and in the field. What could not be read is None."""
+
+    row: int
+    region: str
+    seed: int | None
+    teams: Teams | None
+
 
 def read_field(path: Path, resolve: Callable[[str], int], league: str, season: int) -> tuple[Field, str]:
     """A checked field, and which columns were read as what. `resolve` turns a team's name or id into its id. A file
     cannot say which regions meet, so the pairing that its order of rows suggests is marked as a guess."""
 
-    def teams_in(cell: str) -> list[tuple[str, int]]:
-        return [(name.strip(), resolve(name.strip())) for name in PAIR.split(cell, maxsplit=2)]
+    def teams_in(cell: str) -> Teams:
+        return [(name.strip(), resolve(name.strip())) for name in PAIR.split(cell, maxsplit=2) if cell]
 
-    sheet = read_sheet(path, COLUMNS, max_rows=MOST_ROWS)
+    sheet = read_sheet(path, COLUMNS, required=["seed"], max_rows=MOST_ROWS)
     with sheet.all_faults():
-        spellings: dict[str, str] = {}
-        written = _filled_down(sheet.texts("region", blank=True))
-        regions = [spellings.setdefault(heading_key(normalize("NFKC", region)), region) for region in written]
-        seeds, teams = sheet.convert("seed", _seed), sheet.convert("team", teams_in)
-        entrants = _entrants(sheet, zip(regions, seeds, teams, strict=True), Counter(regions))
-    field = Field(regions=list(spellings.values()), entrants=entrants, semifinals_guessed=True)
+        seeds = sheet.convert("seed", _seed, blank=True)
+        side_by_side = not (sheet.has("region") or sheet.has("team")) and len(sheet.passed_over()) == REGIONS
+        entrants = _entrants(sheet, list((_side_by_side if side_by_side else _listed)(sheet, seeds, teams_in)))
+    regions = list(dict.fromkeys(entrant.region for entrant in entrants))
+    field = Field(regions=regions, entrants=entrants, semifinals_guessed=True)
     check_shape(field, path.name, league, season)
     return field, sheet.reading_note()
 
@@ -88,30 +103,61 @@ def check_shape(field: Field, name: str, league: str, season: int) -> None:
         )
 
 
-def _filled_down(cells: list[str]) -> list[str]:
-    """A spreadsheet saves a merged cell in its first row alone."""
-    return list(accumulate(cells, lambda above, cell: cell or above))
+def _listed(sheet: Sheet, seeds: list[int | None], teams_in: Callable[[str], Teams]) -> Iterator[Entry]:
+    """A row for each team or pair. A spreadsheet saves a merged cell in its first row alone, so blanks repeat the cell
+    above, and a row may hold only its region."""
+    if not sheet.has("region", "team"):
+        sheet.texts("team" if sheet.has("region") else "region")  # refuses, and lists the file's columns
+    regions, teams = sheet.texts("region", blank=True), sheet.convert("team", teams_in, blank=True)
+    region, seed, merged = "", None, regions.count("") > len(regions) / 2
+    for row, (own_region, own_seed, own_teams) in enumerate(zip(regions, seeds, teams, strict=True)):
+        region, seed = own_region or region, own_seed or seed
+        if own_seed and own_teams == []:
+            sheet.fault(row, "team is empty.")
+        elif own_seed and not (own_region or merged):
+            sheet.fault(row, "region is empty, though most rows give theirs.")
+        yield Entry(row, region, seed, own_teams)
 
 
-def _seed(text: str) -> int:
-    seed = read_number(re.sub(r"^(no\.?|#)|[ab*]$|[()]", "", text.lower()), ".")
-    if seed is None or seed not in range(1, SEEDS + 1):
+def _side_by_side(sheet: Sheet, seeds: list[int | None], teams_in: Callable[[str], Teams]) -> Iterator[Entry]:
+    """A row for each seed, and a column for each region."""
+    seeds = list(accumulate(seeds, lambda above, seed: seed or above))
+    for region in sheet.passed_over():
+        for row, teams in enumerate(sheet.convert(region, teams_in, blank=True)):
+            yield Entry(row, region, seeds[row], teams)
+
+
+def _seed(text: str) -> int | None:
+    seed = read_number(re.sub(r"^(no\.?|#)|[ab*]$|[()]|seed", "", text.lower()).strip(), ".")
+    if text and seed not in range(1, SEEDS + 1):
         raise TipoffError(f"{text[:20]!r} is not a seed from 1 to {SEEDS}.")
-    return int(seed)
+    return int(seed) if seed else None
 
 
-def _entrants(
-    sheet: Sheet, rows: Iterable[tuple[str, int | None, list[tuple[str, int]] | None]], sizes: Counter[str]
-) -> list[Entrant]:
-    """The sound rows' teams. Each other row's fault goes to the sheet."""
-    main_regions = [region for region, _ in sizes.most_common(REGIONS)]
+def _region_names(written: Iterable[str]) -> dict[str, str]:
+    """Each way of writing a region -> the commonest way of writing that one."""
+    names: dict[str, str] = {}
+    commonest: dict[str, str] = {}
+    for text, _ in Counter(written).most_common():
+        name = re.sub(r"(?i) region(al)?$", "", " ".join(normalize("NFKC", text).split()))
+        names[text] = commonest.setdefault(heading_key(name), name)
+    return names
+
+
+def _entrants(sheet: Sheet, entries: list[Entry]) -> list[Entrant]:
+    """The sound entries' teams. Each other one's fault goes to the sheet."""
+    names = _region_names(entry.region for entry in entries)
+    main_regions = [region for region, _ in Counter(names[entry.region] for entry in entries).most_common(REGIONS)]
     entrants: dict[int, Entrant] = {}
     slots: Counter[tuple[str, int]] = Counter()
-    for row, (region, seed, teams) in enumerate(rows):
-        if not region or len(region) > LONGEST_REGION:
-            sheet.fault(row, f"the region needs a name of at most {LONGEST_REGION} characters.")
+    for row, written, seed, teams in entries:
+        region = names[written]
+        if not 0 < len(region) <= LONGEST_REGION or not region.isprintable():
+            sheet.fault(row, f"the region needs a name in plain text, of at most {LONGEST_REGION} characters.")
         elif region not in main_regions:
             sheet.fault(row, f"{region!r} is a fifth region, after {', '.join(main_regions)}.")
+        elif teams and not seed and row not in sheet.faulty:
+            sheet.fault(row, "seed is empty.")
         if row in sheet.faulty or not seed or not teams:
             continue
         for name, team in teams:
