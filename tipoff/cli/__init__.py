@@ -16,6 +16,7 @@ from tipoff.home import find_home
 SECTIONS = {
     "Use the forecasts": {
         "serve": ("serve", "Run the website and the JSON API."),
+        "games": ("games", "List a day's games with their forecasts, or its results."),
         "predict": ("predict", "Forecast a game between any two teams."),
         "season": ("season", "Show where each team will finish, and whether it gets in."),
         "bracket": ("bracket", "Print tournament odds and a filled bracket."),
