@@ -1,13 +1,18 @@
 """One identity for each player, whichever ids the sources use."""
 
 from collections import defaultdict
+from itertools import combinations
 
 import pandas as pd
+from rapidfuzz.distance import OSA
 
 from tipoff.names.players import name_of
 
 Name = tuple[str, ...]
 Roster = dict[int, Name]
+IDENTITY = ["team_id", "player_id", "name"]
+MOST_SLIPS, SHORTEST_RESPELLED = 2, 9  # letters
+REGULAR_MINUTES = 8  # a game
 
 
 def spelled_alike(one: Name, other: Name) -> bool:
@@ -21,22 +26,43 @@ def called_alike(one: Name, other: Name) -> bool:
     return one[0][0] == other[0][0] or one[0] in other or other[0] in one
 
 
+def respelled(one: Name, other: Name) -> bool:
+    """Grünloh for Gruenloh, a slip of the keys, or a name more or less."""
+    letters = "".join(one), "".join(other)
+    if min(len(one), len(other)) < 2 or min(map(len, letters)) < SHORTEST_RESPELLED:
+        return False
+    return set(one) <= set(other) or set(other) <= set(one) or OSA.distance(*letters) <= MOST_SLIPS
+
+
 def one_id_each(boxes: pd.DataFrame, game_order: pd.Series) -> pd.DataFrame:
     """A season's boxes, with the id first seen for each player whom the source has given a second.
 
     Teammates of one name are one player, unless a game shows them doing different things.
     """
-    players = boxes.drop_duplicates(["team_id", "player_id"])
-    keys = pd.Series(["".join(name_of(name)) for name in players["name"].tolist()], players.index, object)
-    players = players.assign(key=keys)[keys != ""]
-    for (team, _), ids in players[players.duplicated(["team_id", "key"], keep=False)].groupby(["team_id", "key"]):
-        rows = boxes[(boxes["team_id"] == team) & boxes["player_id"].isin(ids["player_id"])]
+    by_initial = defaultdict(list)
+    for team, player, written in boxes.drop_duplicates(["team_id", "player_id"])[IDENTITY].to_numpy().tolist():
+        if name := name_of(written):
+            by_initial[team, name[0][0]].append((player, name))
+    suspects = [
+        (team, [one, other], spelled_alike(name, other_name) or name[0] == other_name[0])
+        for (team, _), teammates in by_initial.items()
+        for (one, name), (other, other_name) in combinations(teammates, 2)
+        if spelled_alike(name, other_name) or respelled(name, other_name)
+    ]
+    if not suspects:
+        return boxes
+    suspected = boxes["player_id"].isin([player for _, pair, _ in suspects for player in pair])
+    lines, order = boxes[suspected].copy(), pd.Index(game_order)
+    lines = lines.iloc[order.get_indexer(pd.Index(lines["game_id"])).argsort(kind="stable")]
+    for team, pair, same_first_name in suspects:
+        rows = lines[(lines["team_id"] == team) & lines["player_id"].isin(pair)]
         distinct = rows.drop_duplicates(["game_id", "minutes", "points", "field_goals_attempted"])
-        if distinct["game_id"].is_unique:
-            first = rows.iloc[pd.Index(game_order).get_indexer(pd.Index(rows["game_id"])).argmin()]
-            boxes = boxes.drop(rows.index.difference(distinct.index))
-            boxes.loc[distinct.index, "player_id"] = first["player_id"]
-    return boxes
+        # Jalen and Jaden may be twins, who from the end of the bench need never have played together.
+        would_have_met = rows.groupby("player_id")["minutes"].mean().min() >= REGULAR_MINUTES
+        if len(rows) and distinct["game_id"].is_unique and (same_first_name or would_have_met):
+            lines = lines.drop(rows.index.difference(distinct.index))
+            lines.loc[distinct.index, ["player_id", "name"]] = rows["player_id"].iloc[0], rows["name"].mode().iloc[0]
+    return pd.concat([boxes[~suspected], lines]).sort_index()
 
 
 def link_players(boxes: pd.DataFrame, known: pd.DataFrame, last_season: pd.DataFrame | None = None) -> pd.DataFrame:
