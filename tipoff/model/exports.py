@@ -1,6 +1,6 @@
 """Leak-free features and forecasts as tables, for other people's models."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from tipoff.model.columns import Columns
 from tipoff.model.forecaster import Forecaster
 from tipoff.model.history import History
 from tipoff.model.pairings import Pairings
-from tipoff.model.profiles import describe, pair_tables
+from tipoff.model.profiles import describe
 from tipoff.model.walk_forward import FACTS
 
 RATES = {
@@ -77,22 +77,10 @@ def pregame_features(store: Store, seasons: Iterable[int]) -> pd.DataFrame:
     return games.sort_values(["date", "game_id"], ignore_index=True)
 
 
-def selection_sundays(
-    store: Store, seasons: Iterable[int], pairs: bool = True
-) -> Iterator[tuple[int, pd.DataFrame, pd.DataFrame]]:
-    """Each season as it stood on Selection Sunday, by a model fitted on earlier ones, as in a tournament backtest.
-
-    The teams have `team_id` and `FEATURES`. Each pair, on a neutral floor, has `team_a`, `team_b`, `margin`,
-    `margin_sd` and `total`; without `pairs` there are none.
-    """
-    history = History(store)
+def selection_sundays(store: Store, seasons: Iterable[int]) -> pd.DataFrame:
+    """Each team's `FEATURES` on each Selection Sunday, by a model fitted on earlier seasons."""
+    history, parts = History(store), []
     for year in seasons:
         stack, timeline = stack_for(history, year), history.timeline(year, selection_sunday(year))
-        ids, side = timeline.season.teams["team_id"], timeline.today
-        forecasts = {}
-        if pairs:
-            a, b = np.triu_indices(len(ids), 1)
-            tables = pair_tables(side, history.model(year))
-            forecasts = {"team_a": ids.to_numpy()[a], "team_b": ids.to_numpy()[b]}
-            forecasts |= {name: table[a, b] for name, table in tables.items()}
-        yield year, ids.to_frame().join(readable(side, stack)), pd.DataFrame(forecasts)
+        parts.append(timeline.season.teams[["team_id"]].assign(season=year).join(readable(timeline.today, stack)))
+    return pd.concat(parts, ignore_index=True)
