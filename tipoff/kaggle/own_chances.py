@@ -3,7 +3,6 @@
 Each chance is turned into the margin that gives it, so brackets, pools and pages need not know whose numbers they use.
 """
 
-from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 
@@ -32,22 +31,15 @@ WIDEST_RATING_GAP = 130  # points; the women's best and worst are about 90 apart
 ByPair = dict[tuple[int, int], float]  # by ESPN's ids, the lower first
 
 
-@dataclass(frozen=True)
-class OwnChances:
-    """A file of chances for `league`. A Kaggle submission serves the other league too, if it has its rows."""
-
-    path: Path
-    kaggle: Path | None
-    league: str
-
-    def applied_to(self, forecast: Forecast) -> Forecast:
-        sheet = read_sheet(self.path, ANY_COLUMNS, required=())
-        if forecast.league.code != self.league:
-            held = sample_of(sheet).pairs if is_submission(sheet) else {}
-            if (forecast.league.code, forecast.season) not in held:
-                return forecast
-        beside = self.path.parent if downloads_in(self.path.parent, wrappers=0) else None
-        return with_own_chances(forecast, sheet, self.kaggle or beside)
+def with_chances_file(forecast: Forecast, path: Path, kaggle: Path | None, league: str) -> Forecast:
+    """The file is for `league`. A Kaggle submission serves the other league too, if it has its rows."""
+    sheet = read_sheet(path, ANY_COLUMNS, required=())
+    if forecast.league.code != league:
+        held = sample_of(sheet).pairs if is_submission(sheet) else {}
+        if (forecast.league.code, forecast.season) not in held:
+            return forecast
+    beside = path.parent if downloads_in(path.parent, wrappers=0) else None
+    return with_own_chances(forecast, sheet, kaggle or beside)
 
 
 def is_submission(sheet: Sheet) -> bool:
