@@ -109,7 +109,7 @@ def test_share_copies_the_address_and_any_table_downloads_as_it_is_shown(site, s
 def test_every_page_says_whose_chances_it_shows(home):
     made = replace(made_up_dictionary(count=4), chances_from="mine.csv")
     client = create_app(publish_into(home, made)).test_client()
-    assert all("come from mine.csv" in client.get(f"/mbb/{path}").text for path in ("", "teams", "games", "matchup"))
+    assert all("chances in mine.csv" in client.get(f"/mbb/{path}").text for path in ("", "teams", "games", "matchup"))
 
 
 def test_the_api_pages_examples_use_the_address_that_the_reader_came_by(client):

@@ -29,6 +29,7 @@ from tipoff.app import (
 from tipoff.app.published import Shelf
 from tipoff.app.routes import CollegeConverter, LeagueConverter
 from tipoff.bracket.semifinals import by_league
+from tipoff.forecast.forecast import Forecast
 from tipoff.home import find_home
 
 # In the order that the API's reference lists them.
@@ -54,14 +55,22 @@ MAX_BODY_BYTES = 2_000_000
 
 
 def create_app(
-    home: str | Path | None = None, field: Path | None = None, league: str = "mbb", semifinals: str = ""
+    home: str | Path | None = None,
+    field: Path | None = None,
+    league: str = "mbb",
+    semifinals: str = "",
+    with_own: Callable[[Forecast], Forecast] = lambda forecast: forecast,
 ) -> Flask:
-    """The site for the forecasts under `home`. `field` is a field file that replaces `league`'s published field, and
-    `semifinals` settles a guessed pairing."""
+    """The site for the forecasts under `home`.
+
+    `field` is a field file that replaces `league`'s published field, `semifinals` settles a guessed pairing, and
+    `with_own` puts the host's own win chances into each forecast as it is loaded.
+    """
     app = Flask("tipoff", static_folder=None)
     app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES, MAX_FORM_MEMORY_SIZE=MAX_BODY_BYTES)
     app.url_map.converters.update(league=LeagueConverter, college=CollegeConverter)
-    app.extensions["shelf"] = Shelf(find_home(home), {league: field} if field else {}, by_league(semifinals, league))
+    fields = {league: field} if field else {}
+    app.extensions["shelf"] = Shelf(find_home(home), fields, by_league(semifinals, league), with_own)
     templating.install(app)
     errors.install(app)
     headers.install(app)

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache, wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -36,12 +36,13 @@ class Held:
     unreadable: bool = False  # that file is not the one being served
 
 
+@dataclass
 class Shelf:
-    def __init__(self, home: Path, fields: dict[str, Path], semifinals: dict[str, str]) -> None:
-        self.home = home
-        self.fields = fields
-        self.semifinals = semifinals
-        self.held: dict[str, Held] = {}
+    home: Path
+    fields: dict[str, Path]  # by league, as `semifinals` is
+    semifinals: dict[str, str]
+    with_own: Callable[[Forecast], Forecast]
+    held: dict[str, Held] = field(default_factory=dict)
 
     def get(self, name: str, load: Callable[[Path], Loaded]) -> Loaded:
         held = self.held.get(name) or self.held.setdefault(name, Held())
@@ -68,10 +69,10 @@ class Shelf:
             raise TipoffError(f"{path} refers to team {min(strangers)}, which it does not rate.")
         forecast = with_field_file(with_out_list(forecast, self.home), self.fields.get(forecast.league.code))
         try:
-            return with_semifinals(forecast, self.semifinals.get(forecast.league.code))
+            forecast = with_semifinals(forecast, self.semifinals.get(forecast.league.code))
         except TipoffError as error:  # a pairing set before the regions were named must not hold back the real field
             log.warning("Not using --semifinals: %s", error)
-            return forecast
+        return self.with_own(forecast)
 
     def _refresh(self, name: str, held: Held, load: Callable[[Path], Any]) -> None:
         try:

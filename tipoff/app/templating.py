@@ -59,7 +59,10 @@ def eastern_time(moment: datetime.datetime) -> str:
 
 def whose_numbers(forecast: Forecast | None) -> str | None:
     if forecast and (source := forecast.dictionary.chances_from):
-        return f"The win chances on this site come from {source}, not from Tipoff’s own model."
+        return (
+            f"Matchups, the bracket and pools use the win chances in {source}. "
+            "Ratings, the season outlook and the record are still Tipoff’s."
+        )
     if forecast and forecast.dictionary.model == "market":
         return "Market model: these forecasts also learn from betting lines."
     return None
