@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from tipoff.cli.options import LAST_SEASON, Day, league_option
 from tipoff.cli.scrape import reporting
@@ -41,19 +42,23 @@ def import_command(
       a saved HTML box-score page
       betting lines as CSV or .xlsx, by game_id or by date, home and away
       a tournament field as CSV or .xlsx: region, seed, team
-      a Kaggle March Mania folder, for its fields
+      Kaggle's March Mania zip or folder: results, box totals and fields, for both leagues
       a folder of such files
     """
     from tipoff.data.store import Store
+    from tipoff.kaggle.folder import leagues_downloaded
     from tipoff.scraper.import_field import remove_stored_field
     from tipoff.scraper.import_page import PageFacts
     from tipoff.scraper.imports import import_paths
 
     if bool(paths) == remove_field:
         raise click.UsageError("Give a PATH to import, or --remove-field by itself.")
-    store = Store(home, league)
-    with reporting(league) as report:
-        if remove_field:
-            report.notes.append(remove_stored_field(store, facts["season"]))
-        else:
-            import_paths(store, paths, PageFacts(**facts), report, favorite_sign)
+    leagues = [league]
+    if click.get_current_context().get_parameter_source("league") is ParameterSource.DEFAULT:
+        leagues = leagues_downloaded(paths) or leagues
+    for store in (Store(home, code) for code in leagues):
+        with reporting(store.league) as report:
+            if remove_field:
+                report.notes.append(remove_stored_field(store, facts["season"]))
+            else:
+                import_paths(store, paths, PageFacts(**facts), report, favorite_sign)

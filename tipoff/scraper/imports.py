@@ -9,11 +9,14 @@ from tipoff.data.report import Report, spans
 from tipoff.data.store import Store
 from tipoff.data.tables import LINES
 from tipoff.errors import TipoffError
+from tipoff.kaggle.download import is_kaggle_download
+from tipoff.kaggle.folder import KaggleLeague
 from tipoff.leagues import find_league
 from tipoff.scraper import espn, lines_layouts
 from tipoff.scraper.documents import documents_in, files_in, is_page, is_sheet, unpacking
 from tipoff.scraper.import_field import import_field, import_kaggle_fields
 from tipoff.scraper.import_page import PageFacts, import_page
+from tipoff.scraper.kaggle_results import import_results
 from tipoff.scraper.lines_file import MARKETS, lines_in
 from tipoff.scraper.lines_signs import Sign
 from tipoff.scraper.scrape_espn import store_events
@@ -24,7 +27,7 @@ def import_paths(
     store: Store, paths: Sequence[Path], facts: PageFacts, report: Report, sign: Sign | None = None
 ) -> None:
     """Store everything or, if any file is refused, nothing. Games go in before the lines and fields that name them."""
-    kaggle = [path for path in paths if is_kaggle_folder(path)]
+    kaggle = [path for path in paths if is_kaggle_download(path)]
     files = [file for path in paths if path not in kaggle for file in files_in(path)]
     events, pages, sheets = [], [], []
     for done, file in enumerate(files):
@@ -50,10 +53,6 @@ def import_paths(
             import_sheet(store, sheet, facts.season, sign, report)
 
 
-def is_kaggle_folder(path: Path) -> bool:
-    return path.is_dir() and any(path.glob("[MW]Teams.csv"))
-
-
 def read_espn(store: Store, name: str, body: bytes, report: Report) -> list[espn.Event]:
     league, reply = find_league(store.league), espn.parse_reply(name, body)
     if "sports" in reply:
@@ -68,6 +67,10 @@ def read_espn(store: Store, name: str, body: bytes, report: Report) -> list[espn
 
 
 def import_kaggle(store: Store, folder: Path, report: Report) -> None:
+    files = KaggleLeague(folder, store.league)
+    import_results(store, files, report)
+    if not files.has("NCAATourneySeeds"):
+        return
     fields = import_kaggle_fields(store, folder)
     report.notes.append(f"Stored the tournament fields of {spans(fields.seasons) or 'no season'}.")
     if fields.skipped:
