@@ -9,6 +9,7 @@ from msgspec import Struct, json
 
 from tipoff.bracket.board import BoardGame, Contender
 from tipoff.bracket.named import reopened_heading
+from tipoff.bracket.notes import guess_notes
 from tipoff.bracket.report import BracketReport, TeamOdds, best_first
 from tipoff.bracket.scoring import PRESETS
 from tipoff.bracket.tree import ROUND_NAMES, Tree
@@ -123,6 +124,10 @@ class View:
         """The regions that a visitor may put against the first."""
         settable = self.report.semifinals_guessed and not self.tree.field.regions_guessed
         return sorted(self.report.regions[1:]) if settable else []
+
+    @property
+    def notes(self) -> list[str]:
+        return guess_notes(self.tree)
 
     @property
     def reopened_heading(self) -> str:

@@ -6,7 +6,13 @@ from tipoff.leagues import selection_sunday
 
 
 def field_notes(tree: Tree) -> list[str]:
-    """What a reader must know before taking this for the real bracket."""
+    """What a reader must know before taking this for the real bracket, with Tipoff's odds."""
+    source = tree.forecast.dictionary.chances_from
+    return guess_notes(tree) + ([f"The win chances come from {source}, not from Tipoff."] if source else [])
+
+
+def guess_notes(tree: Tree) -> list[str]:
+    """Of the field alone: enough for a page, whose frame already says whose the chances are."""
     field, forecast = tree.field, tree.forecast
     notes = list(field.notes)
     if field.source == "projected":

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tipoff.cli.options import college_option, json_option, playing_option, without_option
+from tipoff.cli.own_chances import WithOwn, own_chances_options
 from tipoff.cli.tables import table
 from tipoff.cli.tournament import (
     LOCAL_SITE,
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 @college_option
 @field_option
 @semifinals_option
+@own_chances_options
 @without_option
 @playing_option
 @click.option("--picks", default="", metavar="LINK", help="A bracket to start from: a Tipoff link, or its code.")
@@ -43,7 +45,7 @@ if TYPE_CHECKING:
 @json_option
 @click.pass_obj
 def bracket_command(
-    home: Path, league: str, field: Path | None, draw: int | None, as_csv: bool, as_json: bool, **asked: Any
+    home: Path, league: str, with_own: WithOwn, draw: int | None, as_csv: bool, as_json: bool, **asked: Any
 ) -> None:
     """Print each team's odds of reaching each round, and a filled bracket.
 
@@ -60,7 +62,7 @@ def bracket_command(
 
     if as_csv and as_json:
         raise click.UsageError("Give --csv or --json, not both.")
-    forecast = load_with_field(league, home, field, asked.pop("semifinals"))
+    forecast = with_own(load_with_field(league, home, asked.pop("field"), asked.pop("semifinals")))
     query = BracketQuery(draw=secrets.randbits(32) if draw is None else draw, **asked)
     if as_csv or as_json:
         _, report = answer(forecast, query)
