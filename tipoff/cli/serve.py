@@ -11,8 +11,9 @@ import click
 from tipoff.app import server
 from tipoff.cli.keeper import Plan, keeping
 from tipoff.cli.options import college_option
+from tipoff.cli.own_chances import WithOwn, own_chances_options
 from tipoff.cli.scrape import mirror_option
-from tipoff.cli.tournament import field_option, load_with_field
+from tipoff.cli.tournament import field_option, load_with_field, semifinals_option
 from tipoff.errors import TipoffError
 from tipoff.forecast.files import SERVED
 from tipoff.leagues import LEAGUES
@@ -22,6 +23,8 @@ from tipoff.leagues import LEAGUES
 @click.option("--host", default="127.0.0.1", show_default=True, help="Use 0.0.0.0 to let other machines connect.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port.")
 @field_option
+@semifinals_option
+@own_chances_options
 @college_option
 @click.option(
     "--workers",
@@ -41,21 +44,29 @@ from tipoff.leagues import LEAGUES
 )
 @click.pass_obj
 def serve_command(
-    home: Path, host: str, port: int, field: Path | None, league: str, workers: int | None, **upkeep: Any
+    home: Path,
+    host: str,
+    port: int,
+    field: Path | None,
+    semifinals: str,
+    with_own: WithOwn,
+    league: str,
+    workers: int | None,
+    **upkeep: Any,
 ) -> None:
     """Run the website and the JSON API. Newly published forecasts are picked up with no restart.
 
     Without --update or --follow it requests nothing from the network.
     """
     plan = upkeep_plan(home, **upkeep)
-    if field:
-        load_with_field(league, home, field)  # a faulty file is refused here, not in a worker's log
+    if field or semifinals or click.get_current_context().params["probabilities"]:
+        with_own(load_with_field(league, home, field, semifinals))  # a fault is refused here, not in a worker's log
 
     def build() -> WSGIApplication:
         from tipoff.app.factory import create_app
         from tipoff.app.upkeep import announce
 
-        app = create_app(home, field, league)
+        app = create_app(home, field, league, semifinals, with_own)
         return announce(app) if plan else app
 
     try:

@@ -18,6 +18,7 @@ SCORER_SLIP_POINTS = 10  # one box in 3,000 misses its score, nearly always by a
 LONGEST_OVERTIME_MINUTES = 35  # six periods is the record, and minutes are rounded
 CALLED_OFF: dict[str, Any] = {"played": False, "status": "off", "home_score": None, "away_score": None, "overtimes": 0}
 SCORE_COLUMNS = ["season", "home_id", "away_id", "home_score", "away_score"]
+FIRST_MADE_UP_ID = 10**10
 SHOTS = ("field_goals", "threes", "free_throws")
 
 
@@ -144,7 +145,7 @@ def sound_player_boxes(rows: pd.DataFrame, games: pd.DataFrame, league: League, 
 
 def made_up_id(*parts: object) -> int:
     """An id for something that its source gives none: always the same, and above the range of real ones."""
-    return 10**10 + zlib.crc32("|".join(map(str, parts)).encode())
+    return FIRST_MADE_UP_ID + zlib.crc32("|".join(map(str, parts)).encode())
 
 
 def player_ids(rows: pd.DataFrame) -> pd.Series:

@@ -13,8 +13,8 @@ from tipoff.data.checks import CALLED_OFF, made_up_id, meetings
 from tipoff.data.store import Store
 from tipoff.data.tables import GAMES, ORIGINS
 
-RELEASES, ESPN, PAGE = "releases", "espn", "page"
-TRUST = {RELEASES: 3, ESPN: 2, PAGE: 1}  # between two accounts of a finished game
+RELEASES, ESPN, PAGE, KAGGLE = "releases", "espn", "page", "kaggle"
+TRUST = {RELEASES: 3, ESPN: 2, PAGE: 1, KAGGLE: 0}  # between two accounts of a finished game
 NO_ORIGIN: dict[str, Any] = {
     "source": RELEASES,
     "releases_id": None,

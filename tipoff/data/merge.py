@@ -11,6 +11,7 @@ from tipoff.data.games import RELEASES, MergedGames, clues_of, merge_games, with
 from tipoff.data.players import link_players
 from tipoff.data.plays import PLAYS
 from tipoff.data.seasons import has_settled
+from tipoff.data.stand_ins import real_ids, with_real_ids
 from tipoff.data.store import Store
 from tipoff.data.tables import GAMES, LINES, ORIGINS, PLAYER_BOXES, TEAM_BOXES, TEAMS, UNDECIDED, Table
 from tipoff.leagues import find_league
@@ -33,7 +34,8 @@ def merge(store: Store, batch: Batch, warnings: list[str] | None = None) -> Coun
     """Returns how many games, results, boxes and lines are new, and adds what is surprising to `warnings`."""
     season = batch.season
     with store.transaction():
-        old = {table: store.read(table, [season]) for table in (GAMES, ORIGINS, TEAMS, UNDECIDED, *BY_GAME)}
+        stored = {table: store.read(table, [season]) for table in (GAMES, ORIGINS, TEAMS, UNDECIDED, *BY_GAME)}
+        old = with_real_ids(stored, real_ids(stored[GAMES], batch.tables[GAMES]))
         before = with_origins(old[GAMES], old[ORIGINS])
         merged = merge_games(before, old[ORIGINS], batch.tables[GAMES], batch.source)
         games = merged.games
@@ -51,9 +53,9 @@ def merge(store: Store, batch: Batch, warnings: list[str] | None = None) -> Coun
             LINES: merge_espn_lines(turn_lines(old[LINES], merged.turned_stored), offered[LINES], merged, batch),
         }
         if PLAYS in batch.tables or len(merged.turned_stored):
-            old[PLAYS] = store.read(PLAYS, [season])
+            old[PLAYS] = stored[PLAYS] = store.read(PLAYS, [season])
             new[PLAYS] = merge_plays(old[PLAYS], under_stored_ids(batch, PLAYS, merged), merged, batch.source)
-        write_changes(store, season, old, new)
+        write_changes(store, season, stored, new)
     corrected = corrected_scores(before, games)
     if warnings is not None:
         warnings += surprises.changed_winners(before, games, new[TEAMS]) if corrected else []

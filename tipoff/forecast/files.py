@@ -14,6 +14,7 @@ from tipoff.leagues import LEAGUES
 
 BUNDLED = Path(__file__).with_name("bundled")
 SERVED = [*LEAGUES, "live", "soccer"]  # the published files that the server answers from
+COMPRESSION = 4  # the default, 9, is a tenth smaller and takes a quarter of a daily update
 Content = TypeVar("Content")
 
 
@@ -54,4 +55,4 @@ def read_dictionary(path: Path) -> Dictionary:
 def write_published(path: Path, content: msgspec.Struct) -> None:
     with replacing(path) as scratch:
         # No timestamp, so that the same forecast is the same bytes.
-        scratch.write_bytes(gzip.compress(msgspec.json.encode(content), mtime=0))
+        scratch.write_bytes(gzip.compress(msgspec.json.encode(content), COMPRESSION, mtime=0))
