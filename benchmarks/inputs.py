@@ -1,8 +1,6 @@
-"""Names, files, matchups, Kaggle and the record. Run alone, it also times plain fuzzy matching of names."""
+"""Names, files, matchups and the record. Run alone, it also times plain fuzzy matching of names."""
 
 import datetime
-import tempfile
-from itertools import combinations
 from pathlib import Path
 
 import msgspec
@@ -25,19 +23,8 @@ from tipoff.publish.record import track_record
 from tipoff.scraper.lines_file import read_lines
 from tipoff.sheets import read_sheet, write_sheet
 
-TEAMS, TENFOLD_PAIRS = 300, 949  # Kaggle's ids stop at 999 teams
+TEAMS, TENFOLD_PAIRS = 300, 949
 OFFER = Offer(spread=-3, total=141.5, moneyline_a="-150")
-
-
-def kaggle_job(folder: Path, count: int):
-    dictionary = made_up_dictionary(count=count)
-    publish_into(folder, dictionary)
-    write_sheet(
-        folder / "MTeams.csv", ["TeamID", "TeamName"], [(1000 + team.id, team.name) for team in dictionary.teams]
-    )
-    rows = [(f"2026_{a}_{b}", 0.5) for a, b in combinations(range(1001, 1001 + count), 2)]
-    write_sheet(folder / "SampleSubmissionStage2.csv", ["ID", "Pred"], rows)
-    return command("--home", folder, "kaggle", folder, "--out", folder / "out.csv")
 
 
 def record_jobs(folder: Path, seasons: int):
@@ -80,8 +67,9 @@ def measure(bench: Bench) -> None:
     }.items():
         bench.time("Python", name, *(lambda f=forecast, job=job: job(f) for forecast in forecasts), "pairs")
 
-    homes = [bench.scratch / "kaggle", bench.scratch / "kaggle-tenfold"]
-    bench.time("command", "kaggle", *map(kaggle_job, homes, (TEAMS, TENFOLD_PAIRS)), "pairs")
+    homes = [bench.scratch / "usual", bench.scratch / "tenfold"]
+    for home, dictionary in zip(homes, (usual, tenfold), strict=True):
+        publish_into(home, dictionary)
     bench.time(
         "command", "predict", *(command("--home", home, "predict", "Alder Bay", "Elm Bay") for home in homes), "pairs"
     )
@@ -116,12 +104,4 @@ def compare_names() -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        measure(bench := Bench(Path(scratch)))
-        for interface, name, usual, tenfold, grows in bench.rows:
-            print(f"{interface:8}{name:30}{usual * 1000:10.3f} ms{tenfold * 1000:10.3f} ms at ten times the {grows}")
-        if SHARED_DATA.is_dir():
-            compare_names()
-            home = ("--home", scratch)
-            for line in (["predict", "Duke", "UNC"], ["kaggle", SHARED_DATA / "kaggle", "--out", f"{scratch}/out.csv"]):
-                print(f"tipoff {line[0]}, real data: {seconds(command(*home, *line), budget=3):.2f} s")
+    compare_names()
