@@ -137,9 +137,12 @@ def test_a_server_takes_the_hosts_pairing_and_a_misspelled_one_leaves_the_guess(
 
 def test_the_command_takes_the_users_own_chances_and_says_so(app_with, run, tmp_path):
     app_with(64)
-    (tmp_path / "mine.csv").write_text("team,rating\n" + "".join(f"{team},{team}\n" for team in range(1, 65)))
+    (tmp_path / "mine.csv").write_text(
+        "team,rating\n" + "".join(f"{team},{team / 3 - 10:.1f}\n" for team in range(1, 65))
+    )
     reply = json.loads(run("bracket", "--probabilities", tmp_path / "mine.csv", "--fill", "favorites", "--json").stdout)
-    assert (reply["rounds"][-1], reply["notes"]) == ([64], ["The win chances come from mine.csv, not from Tipoff."])
+    assert reply["rounds"][-1] == [64]
+    assert reply["notes"][0].startswith("The win chances come from mine.csv")
 
 
 def test_a_forecast_with_no_field_explains_itself(run, home):

@@ -8,7 +8,7 @@ from tipoff.leagues import selection_sunday
 def field_notes(tree: Tree) -> list[str]:
     """What a reader must know before taking this for the real bracket, with Tipoff's odds."""
     source = tree.forecast.dictionary.chances_from
-    return guess_notes(tree) + ([f"The win chances come from {source}, not from Tipoff."] if source else [])
+    return guess_notes(tree) + ([f"The win chances come from {source}."] if source else [])
 
 
 def guess_notes(tree: Tree) -> list[str]:
