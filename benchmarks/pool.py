@@ -30,6 +30,7 @@ from tipoff.bracket.pool import climb, search
 from tipoff.bracket.pool.advice import advise, build_pool
 from tipoff.bracket.pool.request import PoolRequest, StandingsRequest
 from tipoff.bracket.pool.sample import Pool, Sample
+from tipoff.bracket.pool.shares_file import read_shares
 from tipoff.bracket.pool.standings import standings
 from tipoff.bracket.tree import Floats, Integers, Tree, build_tree
 from tipoff.cli.tables import table
@@ -47,7 +48,8 @@ def asked(forecast: Forecast, size: int) -> tuple[Tree, Pool, Integers]:
     """The field, the pool with that year's real pick shares, and Tipoff's bracket for it."""
     tree = build_tree(forecast)
     request = PoolRequest(size=size, shares=picks_file("mbb", forecast.season).read_text())
-    return tree, build_pool(tree, request), np.array(decode(tree, advise(forecast, request).brackets[0].url).slots)
+    pool = build_pool(tree, request, read_shares(tree, request.shares, "picks").table if request.shares else None)
+    return tree, pool, np.array(decode(tree, advise(forecast, request).brackets[0].url).slots)
 
 
 def played_out(tree: Tree, pool: Pool, brackets: Integers, pools: int, random: np.random.Generator) -> Floats:
@@ -79,8 +81,7 @@ def judged(pool: Pool, brackets: Integers, random: np.random.Generator) -> Float
 
 def by_seed(tree: Tree) -> Integers:
     """The better seed in every game, and the forecast's favourite between equals."""
-    chances = np.sign(tree.seeds - tree.seeds[:, None]) + tree.forecast_chances
-    seeded = replace(tree, forecast_chances=np.clip(chances, 0.01, 0.99))
+    seeded = replace(tree, margins=tree.margins + 100 * np.sign(tree.seeds - tree.seeds[:, None]))
     return np.array(fill_favorites(seeded, no_picks(tree)).slots)
 
 

@@ -14,7 +14,8 @@ from scipy.special import expit
 from benchmarks.pool_sundays import DEFAULT_FOLDER, SUNDAYS, picks_file, sunday
 from tipoff.bracket.odds import by_slot, round_odds
 from tipoff.bracket.pool.public import FITTED, Public, predicted_shares, traits
-from tipoff.bracket.pool.shares import read_shares, settled_shares
+from tipoff.bracket.pool.shares import settled_shares
+from tipoff.bracket.pool.shares_file import read_shares
 from tipoff.bracket.tree import Floats, Tree, build_tree
 from tipoff.cli.tables import table
 
@@ -24,7 +25,7 @@ SEED_TRAITS = ["seed", "log_seed"]
 
 def year(folder: Path, league: str, season: int) -> Year:
     tree, path = build_tree(sunday(folder, league, season)), picks_file(league, season)
-    return tree, settled_shares(tree, read_shares(tree, path.read_bytes(), path.name))
+    return tree, settled_shares(tree, read_shares(tree, path.read_bytes(), path.name).table)
 
 
 def fit(years: list[Year], names: list[str]) -> Public:

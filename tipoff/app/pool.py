@@ -1,119 +1,126 @@
-"""The pool optimizer and the standings: pages and API."""
+"""The pool optimizer, one bracket's chance and the standings: pages and API.
 
-from typing import Any
+A form is posted, and answered by a redirect to an address that holds all that it said.
+"""
+
+from contextlib import suppress
 from urllib.parse import urlencode
 
-import msgspec
-from flask import Blueprint, Response, current_app, redirect, request
+from flask import Blueprint, redirect, request
 from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import ServiceUnavailable, TooManyRequests
+from msgspec.json import decode
 
+from tipoff.app.pool_forms import USUAL_SIZE, FormPage, answer, read_form, see_other, uploaded
 from tipoff.app.pool_jobs import Jobs
+from tipoff.app.pool_uploads import Gathered, gathered, packed_shares
 from tipoff.app.routes import api, page
-from tipoff.app.templating import render
-from tipoff.bracket.pool import labels
-from tipoff.bracket.pool.advice import Advice
-from tipoff.bracket.pool.request import PoolRequest, StandingsRequest, checked
-from tipoff.bracket.pool.standings import Standings
-from tipoff.bracket.scoring import PRESETS, parse_scoring
-from tipoff.bracket.stages import stage_names
+from tipoff.bracket import link
+from tipoff.bracket.picks import OPEN
+from tipoff.bracket.pool.advice import Advice, advise
+from tipoff.bracket.pool.chance import Outlook, outlook
+from tipoff.bracket.pool.entries import without_emails
+from tipoff.bracket.pool.request import ChanceRequest, PoolRequest, StandingsRequest, checked
+from tipoff.bracket.pool.roll import LONGEST_ADDRESS
+from tipoff.bracket.pool.shares_file import CODE
+from tipoff.bracket.pool.standings import Standings, standings
 from tipoff.bracket.tree import build_tree
 from tipoff.errors import TipoffError
 from tipoff.forecast.forecast import Forecast
-from tipoff.sheets.reading import decode
 
-USUAL_SIZE = 100
 MOST_ROWS_SHOWN = 300
-LISTS = ("lock", "without", "favourite")
 blueprint = Blueprint("pool", __name__)
 blueprint.record_once(lambda state: state.app.extensions.update(pool_jobs=Jobs()))
-
-
-def answer(forecast: Forecast, asked: PoolRequest | StandingsRequest) -> Any:
-    """The reply, already encoded."""
-    parse_scoring(asked.scoring)  # a common slip, and quick to refuse here
-    return current_app.extensions["pool_jobs"].answer(forecast, asked)
 
 
 @api(blueprint, "/<college:league>/pool", example='{"size": 100}')
 def pool_api(forecast: Forecast, body: PoolRequest) -> Advice:
     """The brackets most likely to win a pool, with their chances. A busy server answers 429 with Retry-After."""
-    return answer(forecast, body)
+    return answer(forecast, advise, body)
 
 
 @api(blueprint, "/<college:league>/pool", example="size=100")
 def pool_link_api(forecast: Forecast, query: PoolRequest) -> Advice:
     """The same as the POST, for a request that fits in a link."""
-    return answer(forecast, query)
+    return answer(forecast, advise, query)
+
+
+@api(blueprint, "/<college:league>/pool/chance", example="size=100&picks=mbb2026-150_123456")
+def chance_api(forecast: Forecast, query: ChanceRequest) -> Outlook:
+    """One bracket's chance of winning a pool, with the played games scored, against rivals who pick like the public."""
+    return answer(forecast, outlook, query)
 
 
 @api(blueprint, "/<college:league>/pool/standings", example='{"entries": "name,round,team\\nAl,6,Duke\\nBo,6,Arizona"}')
 def standings_api(forecast: Forecast, body: StandingsRequest) -> Standings:
     """A pool's real brackets ranked, each one's chance of winning, and whom to root for in the coming games."""
-    return answer(forecast, body)
+    return answer(forecast, standings, body)
+
+
+@api(blueprint, "/<college:league>/pool/standings", example="entries=name,round,team%0AAl,6,Duke%0ABo,6,Arizona")
+def standings_link_api(forecast: Forecast, query: StandingsRequest) -> Standings:
+    """The same as the POST. The query of a reply's `url` gives that pool's standings on any later day."""
+    return answer(forecast, standings, query)
 
 
 @page(blueprint, "/<college:league>/pool", methods=("GET", "POST"))
 def pool_page(forecast: Forecast) -> ResponseReturnValue:
-    form = read_form(PoolRequest)
+    shown = FormPage(forecast, "pool.html", form := read_form(PoolRequest))
     if team := request.values.get("lock_team"):
         form["lock"] = [*form.get("lock", []), f"{team}={request.values.get('lock_stage', 'champion')}"]
-    if request.method == "POST" and "shares" not in form and not any(request.files.values()):
-        entry = request.values.get("entry", type=int)
-        query = urlencode(form | {"entry": entry or []}, doseq=True)
-        return redirect(f"{request.path}?{query}#{'entry' if entry else 'answer'}", 303)
-    return show(forecast, "pool.html", form, PoolRequest, Advice, upload="shares", needed="size")
+    if "picks" in form and is_under_way(forecast, form["picks"]):
+        query = {name: value for name, value in form.items() if name in ChanceRequest.__struct_fields__}
+        return redirect(f"{request.path}/chance?{urlencode(query, doseq=True)}", 303)
+    with shown.catching():
+        if forecast.dictionary.field and ("size" in form or request.method == "POST"):
+            asked, note = checked(PoolRequest, form), ""
+            if request.method == "POST":
+                content = uploaded()
+                if content is not None or (asked.shares and not CODE.fullmatch(asked.shares)):
+                    given = form.pop("shares", "").encode() if content is None else content
+                    form["shares"], note = decode(answer(forecast, packed_shares, asked, given))
+                if len(address := f"{request.path}?{shown.link()}") <= LONGEST_ADDRESS:
+                    return see_other(address, note)
+            shown.found = decode(answer(forecast, advise, checked(PoolRequest, form)), type=Advice)
+    twin = {} if "size" in form else {"twin": f"/api/v1{request.path}?{shown.link(size=USUAL_SIZE)}"}
+    return shown.draw(shown=request.values.get("entry", 1, int), **twin)
+
+
+def is_under_way(forecast: Forecast, picks: str) -> bool:
+    """A bracket with a pick in a played game is in a pool that has begun, and can no longer be changed."""
+    with suppress(TipoffError):
+        tree = build_tree(forecast)
+        slots = link.decode(tree, picks).slots
+        return any(slots[game] != OPEN for game in tree.played)
+    return False
+
+
+@page(blueprint, "/<college:league>/pool/chance")
+def chance_page(forecast: Forecast) -> ResponseReturnValue:
+    shown = FormPage(forecast, "pool_chance.html", {"size": USUAL_SIZE} | read_form(ChanceRequest))
+    with shown.catching():
+        if forecast.dictionary.field and "picks" in shown.form:
+            shown.found = decode(answer(forecast, outlook, checked(ChanceRequest, shown.form)), type=Outlook)
+    return shown.draw()
 
 
 @page(blueprint, "/<college:league>/pool/standings", methods=("GET", "POST"))
 def standings_page(forecast: Forecast) -> ResponseReturnValue:
-    form = read_form(StandingsRequest)
-    return show(forecast, "pool_standings.html", form, StandingsRequest, Standings, upload="entries", needed="entries")
-
-
-def read_form(shape: type[msgspec.Struct]) -> dict[str, Any]:
-    """The request's fields that are filled in, and differ from their defaults."""
-    form: dict[str, Any] = {}
-    for field in msgspec.structs.fields(shape):
-        given = list(dict.fromkeys(filter(str.strip, request.values.getlist(field.name))))
-        default = f"{field.default:g}" if isinstance(field.default, float) else str(field.default)
-        if given and given != [default]:
-            form[field.name] = given if field.name in LISTS else given[-1]
-    return form
-
-
-def show(
-    forecast: Forecast, template: str, form: dict[str, Any], shape: Any, reply: type, upload: str, needed: str
-) -> Response:
-    """The form as it was sent, with the answer or with what is wrong."""
-    found: Advice | Standings | None = None
-    problem, status, headers = None, 200, {}
-    try:
-        if file := request.files.get("file"):
-            form[upload] = decode(file.read(), "The file") or " "
-            form.pop("me", None)
-        if forecast.dictionary.field and (needed in form or request.method == "POST"):
-            found = msgspec.json.decode(answer(forecast, checked(shape, {needed: "", **form})), type=reply)
-    except TipoffError as error:
-        problem, status = str(error), 400
-    except (TooManyRequests, ServiceUnavailable) as error:
-        problem, status, headers = error.description, error.code, {"Retry-After": str(error.retry_after)}
-    tree = build_tree(forecast) if forecast.dictionary.field else None
-    linked = tree and not problem and request.method != "POST" and shape is PoolRequest
-    html = render(
-        template,
-        forecast=forecast,
-        tree=tree,
-        stages=stage_names(tree) if tree else [],
-        form=form,
-        found=found,
-        problem=problem,
-        usual_size=USUAL_SIZE,
-        presets=PRESETS,
-        labels=labels,
-        link=lambda **changed: urlencode(form | changed, doseq=True),
-        most_rows=MOST_ROWS_SHOWN,
-        shown=request.values.get("entry", 1, int),
-        twin=f"/api/v1{request.path}?{urlencode({'size': USUAL_SIZE} | form, doseq=True)}" if linked else None,
-    )
-    return Response(html, status, headers, mimetype="text/html")
+    shown = FormPage(forecast, "pool_standings.html", form := read_form(StandingsRequest))
+    read: Gathered | None = None
+    me = form.get("me") or request.values.get("rooting", "")  # whose guide was showing when the form was sent
+    if "entries" in form:
+        form["entries"] = without_emails(form["entries"])
+    with shown.catching():
+        if forecast.dictionary.field and (request.method == "POST" or "entries" in form or "remove" in form):
+            asked_for = form.pop("me", None)
+            read = decode(answer(forecast, gathered, checked(StandingsRequest, form), uploaded()), type=Gathered)
+            chosen = {"me": me} if asked_for or me in read.names else {}
+            if read.url and not read.scorings:
+                address = read.url.replace("?", f"?{urlencode(chosen)}&") if chosen else read.url
+                return see_other(address, " ".join(read.notes))
+            for spent in ("pool", "remove"):
+                form.pop(spent, None)
+            form |= chosen | {"entries": read.listing} | ({} if read.scorings else {"scoring": read.scoring})
+        if forecast.dictionary.field and ("pool" in form or (read and not read.scorings)):
+            shown.found = decode(answer(forecast, standings, checked(StandingsRequest, form)), type=Standings)
+    return shown.draw(scorings=read.scorings if read else {}, rooting=me, most_rows=MOST_ROWS_SHOWN)

@@ -1,11 +1,15 @@
 """Keeps pool work from holding up look-ups: each job runs in a low-priority process, and only a few may wait."""
 
+import atexit
 import hashlib
 import os
 import pickle
 import subprocess
 import sys
 import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 
 import msgspec
@@ -14,39 +18,67 @@ from werkzeug.exceptions import ServiceUnavailable, TooManyRequests
 
 from tipoff.app.published import per_forecast
 from tipoff.bracket.pool import ONE_THREAD
-from tipoff.bracket.pool.advice import advise
-from tipoff.bracket.pool.request import PoolRequest, StandingsRequest
-from tipoff.bracket.pool.standings import standings
 from tipoff.errors import TipoffError
 from tipoff.forecast.forecast import Forecast
 
-MOST_ADMITTED = 3  # in each server worker: one runs and the others wait
+MOST_ADMITTED = 3  # different jobs in each server worker: one runs and the others wait
 RETRY_SECONDS = 3
-JOB_SECONDS = 45
+JOB_SECONDS = 45  # waiting included
+FINISH_SECONDS = 3  # for the running job once the server is told to stop, which it must in five
 KEPT_BYTES = 16_000_000  # of answers, for each forecast
 NICENESS = 5  # look-ups go first, yet a job still gets a quarter of a core that they keep busy
+
+_children: set[subprocess.Popen[bytes]] = set()
+_stopping = threading.Event()
 
 
 class Jobs:
     def __init__(self) -> None:
-        self.places = threading.BoundedSemaphore(MOST_ADMITTED)
+        self.admitted: dict[tuple[Forecast, bytes], Future[bytes]] = {}
+        self.admitting = threading.Lock()
         self.running = threading.Lock()
 
-    def answer(self, forecast: Forecast, request: PoolRequest | StandingsRequest) -> bytes:
-        """The reply as JSON. One that was given before is returned at once, however busy the server is."""
-        key, kept = hashlib.sha256(msgspec.json.encode(request)).digest(), _kept(forecast)
-        if found := kept.get(key):
-            return found
-        if not self.places.acquire(blocking=False):
-            raise TooManyRequests("The optimizer is busy. Try again in a few seconds.", retry_after=RETRY_SECONDS)
+    def answer(self, forecast: Forecast, job: Callable[..., object], *given: object) -> bytes:
+        """`job(forecast, *given)` as JSON. Identical requests share one job, and later ones its answer."""
+        key, kept = hashlib.sha256(msgspec.msgpack.encode([job.__name__, given])).digest(), _kept(forecast)
+        with self.admitting:
+            if found := kept.get(key):
+                return found
+            if not (shared := self.admitted.get((forecast, key))):
+                if len(self.admitted) >= MOST_ADMITTED:
+                    raise TooManyRequests(
+                        "The optimizer is busy. Try again in a few seconds.", retry_after=RETRY_SECONDS
+                    )
+                outcome = self.admitted[forecast, key] = Future()
+        if shared:
+            return shared.result()
+        deadline = time.monotonic() + JOB_SECONDS
         try:
             with self.running:
-                if key not in kept:
-                    job = advise if isinstance(request, PoolRequest) else standings
-                    kept[key] = _run(pickle.dumps((job, _packed(forecast), request)))
-                return kept[key]
+                outcome.set_result(_run(pickle.dumps((job, _packed(forecast), given)), deadline))
+        except Exception as error:
+            outcome.set_exception(error)
         finally:
-            self.places.release()
+            with self.admitting:
+                del self.admitted[forecast, key]
+                if not outcome.done():  # this request was cut off, and others may be waiting on it
+                    outcome.set_exception(_unfinished())
+                elif not outcome.exception():
+                    kept[key] = outcome.result()
+        return outcome.result()
+
+
+def stop() -> None:
+    """Refuse the jobs that wait, and the running one too unless it finishes in a moment."""
+    _stopping.set()
+    time.sleep(FINISH_SECONDS)
+    _kill_children()
+
+
+@atexit.register
+def _kill_children() -> None:
+    for child in list(_children):
+        child.kill()
 
 
 @per_forecast
@@ -60,20 +92,30 @@ def _packed(forecast: Forecast) -> bytes:
     return msgspec.msgpack.encode(forecast.dictionary)
 
 
-def _run(given: bytes) -> bytes:
+def _unfinished() -> ServiceUnavailable:
+    cause = "is restarting" if _stopping.is_set() else "is too busy to finish this"
+    return ServiceUnavailable(f"The server {cause}. Try again in a few seconds.", retry_after=RETRY_SECONDS)
+
+
+def _run(given: bytes, deadline: float) -> bytes:
+    if _stopping.is_set():
+        raise _unfinished()
     command = [sys.executable, "-P", "-m", "tipoff.app.pool_child"]
     environment = {**os.environ, **ONE_THREAD, "PYTHONPATH": os.pathsep.join(sys.path)}
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment) as child:
+    pipes = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipes, stdout=pipes, env=environment) as child:
         try:
+            _children.add(child)
             with suppress(AttributeError, OSError):  # Windows has no such call
                 os.setpriority(os.PRIO_PROCESS, child.pid, os.getpriority(os.PRIO_PROCESS, 0) + NICENESS)
-            reply, _ = child.communicate(given, timeout=JOB_SECONDS)
+            reply, _ = child.communicate(given, timeout=max(0.001, deadline - time.monotonic()))
         except subprocess.TimeoutExpired:
-            raise ServiceUnavailable("The server is too busy to finish this.", retry_after=JOB_SECONDS) from None
+            raise _unfinished() from None
         finally:
             child.kill()
+            _children.discard(child)
     if child.returncode:
-        raise subprocess.CalledProcessError(child.returncode, command)
+        raise _unfinished() if child.returncode < 0 else subprocess.CalledProcessError(child.returncode, command)
     if isinstance(found := pickle.loads(reply), TipoffError):
         raise found
     return found

@@ -1,7 +1,6 @@
 """How far a team gets, as people type it and read it: `Duke`, `Duke=final-four` and `Duke:4`."""
 
-import re
-
+from tipoff.bracket.rounds import places_called
 from tipoff.bracket.tree import OPENING, Tree
 from tipoff.errors import TipoffError
 
@@ -21,13 +20,8 @@ def split_stage(tree: Tree, text: str) -> tuple[str, int]:
     team, colon, stage = text.replace("=", ":").rpartition(":")
     if not colon:
         return text.strip(), tree.rounds - 1
-    rounds = {_key(slug): round_ for round_, slug in enumerate(STAGES[-tree.rounds :])}
-    rounds |= {str(wins): wins + OPENING for wins in range(tree.rounds + 1)}
-    if (round_ := rounds.get(_key(stage))) is None:
+    places = [place + tree.rounds - len(STAGES) for place in places_called(stage[:60])]
+    wins = [number for number in range(tree.rounds + 1) if stage.strip() == str(number) or places == [number]]
+    if not wins:
         raise TipoffError(f"{stage.strip()[:60]!r} is not a stage of the tournament. Give {STAGE_HELP}")
-    return team.strip(), round_
-
-
-def _key(stage: str) -> str:
-    joined = re.sub(r"(?<=\w)[\s_-]+", "", stage.strip().lower())
-    return joined.replace("four", "4").replace("eight", "8").replace("sixteen", "16")
+    return team.strip(), wins[0] + OPENING

@@ -89,6 +89,14 @@ class Sheet:
         """What the file calls the column."""
         return self.header[self.positions[heading_key(column)][0]][:40]
 
+    def adopt(self, column: str, position: int) -> None:
+        """Read the cells at a position as this column, where they and not their heading show what they are."""
+        self.positions[heading_key(column)] = [position]
+
+    def relabel(self, column: str, meaning: str) -> None:
+        """What `reading_note` says that the column was read as."""
+        self.read_as |= dict.fromkeys(self.positions[heading_key(column)], meaning)
+
     def passed_over(self) -> list[str]:
         return [heading for position, heading in enumerate(self.header) if heading and position not in self.read_as]
 

@@ -1,6 +1,9 @@
 """The pool's API and pages."""
 
+import html
+import io
 import json
+import re
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -8,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 import pytest
 
 from tests.bracket.pool.test_inputs import FULL, HEADER, share_rows
-from tests.bracket.pool.test_standings import FINAL_TO_COME, POOL
+from tests.bracket.pool.test_standings import CODE, FINAL_TO_COME, POOL
 from tests.browser import PHONE, accessibility_faults, overflows
 from tests.made_up import made_up_dictionary, publish_into
 from tests.made_up_fields import made_up_forecast
@@ -20,6 +23,11 @@ from tipoff.sheets import sheet_text
 @pytest.fixture
 def app(home):
     return create_app(publish_into(home, FULL.dictionary))
+
+
+@pytest.fixture
+def small_app(home):
+    return create_app(publish_into(home, made_up_forecast(8, results=FINAL_TO_COME).dictionary))
 
 
 def test_the_api_gives_the_commands_answer_and_remembers_it(app, run, monkeypatch):
@@ -68,6 +76,55 @@ def test_past_the_limit_requests_get_429_while_look_ups_go_on(app, monkeypatch):
     assert ask(99).status_code == 200
 
 
+def test_identical_requests_share_one_job(app, monkeypatch):
+    count, jobs = 2 * pool_jobs.MOST_ADMITTED, []
+    arrived = threading.Semaphore(0)
+    app.before_request(lambda: arrived.release())
+
+    def run(*_):
+        jobs.append(all(arrived.acquire(timeout=30) for _ in range(count)))
+        return b"{}"
+
+    monkeypatch.setattr(pool_jobs, "_run", run)
+    with ThreadPoolExecutor(count) as threads:
+        replies = list(threads.map(lambda _: app.test_client().get("/api/v1/mbb/pool?size=9"), range(count)))
+    assert ([reply.status_code for reply in replies], jobs) == ([200] * count, [True])
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["?size=9&payouts=70,20,10", f"/chance?picks={CODE}&payouts=70,20,10", f"/standings?entries=Al+?picks={CODE}"],
+)
+def test_each_page_has_a_json_twin(small_app, path):
+    client = small_app.test_client()
+    twin = re.search(
+        r'href="([^"]+)" type="application/json"', client.get(f"/mbb/pool{path}", follow_redirects=True).text
+    )
+    assert client.get(html.unescape(twin[1])).json["payouts"] in ([70, 20, 10], [1])
+
+
+def test_a_bracket_with_lost_picks_is_told_whether_it_can_still_win(small_app):
+    page = small_app.test_client().get(f"/mbb/pool?picks={CODE}&size=20&scoring=yahoo", follow_redirects=True).text
+    assert "Can I still win?" in page and "5 right, 1 wrong" in page and "of pools of 20" in page
+
+
+def test_marked_players_show_by_name_and_a_misspelt_one_is_not_kept(app):
+    player = FULL.team(1).rotation[0]
+    page = app.test_client().get(f"/mbb/pool?size=9&without={player.id}&without=Nobody+Atall").text
+    assert f'value="{player.id}" checked>{player.name}' in page
+    assert 'value="Nobody Atall" aria-invalid' in page and 'value="Nobody Atall" checked' not in page
+
+
+def test_an_uploaded_forms_emails_reach_no_page_or_link(small_app):
+    client = small_app.test_client()
+    for rows in (2, 201):
+        export = "Timestamp,Email Address,Your name,Link\n" + f"3/17/2026,al@example.com,Al,?picks={CODE}\n" * rows
+        upload = {"file": (io.BytesIO(export.encode()), "form.csv")}
+        reply = client.post("/mbb/pool/standings", data=upload, follow_redirects=True)
+        assert "Al (2)" in reply.text and "example.com" not in reply.text + reply.request.url
+        assert ("too large for a link" in reply.text) == (rows > 200)
+
+
 def test_a_job_that_overruns_is_stopped(app, monkeypatch):
     monkeypatch.setattr(pool_jobs, "JOB_SECONDS", 0)
     assert app.test_client().post("/api/v1/mbb/pool", json={"size": 10}).status_code == 503
@@ -102,16 +159,40 @@ def test_a_player_describes_a_pool_and_opens_the_bracket(app, serve, page):
     with page.expect_response(lambda reply: "/mbb/bracket?picks=" in reply.url) as opened:
         page.get_by_role("link", name="Open the full bracket").click()
     assert opened.value.ok
+    page.wait_for_url("**/bracket?*")
+    page.go_back()
+    assert "the shares you gave" in page.locator("#answer").inner_text()
 
 
-def test_a_player_pastes_the_pool_and_learns_whom_to_root_for(home, serve, page):
-    app = create_app(publish_into(home, made_up_forecast(8, results=FINAL_TO_COME).dictionary))
+def test_an_organizer_pastes_the_pool_once_and_adds_to_it_later(small_app, serve, page):
     name = "</textarea><img src=x onerror=alert(1)>"
     page.set_viewport_size(PHONE)
-    page.goto(f"{serve(app)}/mbb/pool/standings")
+    page.goto(f"{serve(small_app)}/mbb/pool/standings")
     page.get_by_label("The pool’s brackets").fill(POOL.replace("Bo", name))
+    page.get_by_label("Payouts by place").fill("70,30")
     page.get_by_role("button", name="Show the standings").click()
     page.get_by_role("button", name=name).click()
     page.get_by_role("heading", name=f"Whom {name} should root for").wait_for()
     assert "Birch Bay" in page.locator("#rooting tbody th").inner_text()
+    assert page.get_by_role("columnheader", name="Payout if so").is_visible()
     assert (page.locator("main img").count(), accessibility_faults(page), overflows(page)) == (0, [], False)
+
+    page.get_by_role("button", name="Di", exact=True).click()
+    page.get_by_role("heading", name="Whom Di should root for").wait_for()
+    page.get_by_label("Add brackets").fill(f"Ed ?picks={CODE}")
+    page.get_by_label("Take out an entry").select_option("Cy")
+    page.get_by_role("button", name="Update the pool").click()
+    page.get_by_role("button", name="Ed", exact=True).wait_for()
+    assert page.get_by_role("heading", name="Whom Di should root for").is_visible()
+    assert sorted(page.locator(".pool-standings tbody th").all_inner_texts()) == [name, "Ann", "Di", "Ed"]
+    page.go_back()
+    page.get_by_role("button", name="Cy", exact=True).wait_for()
+
+
+def test_the_page_asks_which_scoring_when_the_links_disagree(small_app, serve, page):
+    page.goto(f"{serve(small_app)}/mbb/pool/standings")
+    page.get_by_label("The pool’s brackets").fill(f"Al /?picks={CODE}&scoring=yahoo\nBo /?picks={CODE}")
+    page.get_by_role("button", name="Show the standings").click()
+    page.get_by_role("button", name="yahoo").click()
+    page.get_by_text("Scoring: yahoo.").wait_for()
+    assert "pool=p" in page.url

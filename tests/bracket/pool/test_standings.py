@@ -11,11 +11,10 @@ from tipoff.bracket.fill import fill_favorites
 from tipoff.bracket.link import encode
 from tipoff.bracket.odds import by_slot, round_odds
 from tipoff.bracket.picks import advance, no_picks
-from tipoff.bracket.pool.entries import MOST_BRACKETS, read_entries
 from tipoff.bracket.pool.request import StandingsRequest
-from tipoff.bracket.pool.standings import Coming, Side, standings
+from tipoff.bracket.pool.rooting import Coming, Side
+from tipoff.bracket.pool.standings import standings
 from tipoff.bracket.tree import build_tree
-from tipoff.errors import TipoffError
 from tipoff.forecast.field import Outcome
 
 # The first round is 1-8, 4-5, 2-7 and 3-6.
@@ -63,56 +62,7 @@ def test_counted_or_simulated_an_entry_with_one_pick_wins_when_that_pick_does(si
     assert found.exact == (size == 10)
     assert found.entries[0].p_win == pytest.approx((1 + right) / 2, abs=4 * found.entries[0].p_win_error + 1e-4)
     assert found.exact or found.rooting()[0][0].id == 5
-    assert "Unfinished: Entry 1, Entry 2" in found.notes[-1]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"Ann Lee, http://127.0.0.1:8000/mbb/bracket?picks={CODE}&scoring=yahoo,seed",
-        f"\n\nAnn Lee: <https://example.org/mbb/bracket?scoring=cbs&picks={CODE}>\r\n",
-        f"/mbb/bracket?picks={CODE}\tAnn Lee",
-        f"/mbb/bracket?picks={CODE},Ann Lee",
-        f"Office pool\rWho, Their bracket\r```\rAnn Lee (/mbb/bracket?picks={CODE}#odds)\r```",
-        f"Our pool\nEntry;URL\nAnn Lee;{CODE}",
-        'Name,Round 1,Round 2,Round 3,Tiebreaker\nAnn Lee,"Alder Bay, Dogwood Bay, T02, T03",T01;T02,Alder Bay,140',
-        "name,game1,game2,game3,game4,game5,game6,game7\nAnn Lee,1,4,2,3,1,2,1",
-        "name,team,round\nAnn Lee,1,3\nAnn Lee,2,2\nAnn Lee,3,1\nAnn Lee,4,1",
-    ],
-)
-def test_a_bracket_reads_the_same_however_it_is_written(text):
-    assert read_entries(TREE, text, "pool.csv")[0] == {"Ann Lee": CHALK}
-
-
-def test_entries_with_one_name_are_both_kept_and_names_cannot_drive_a_terminal():
-    assert list(read_entries(TREE, f"Al\x1b /?picks={CODE}\nAl /?picks={CODE}", "list")[0]) == ["Al", "Al (2)"]
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        (" ", "no brackets yet"),
-        (f"Al /?picks={CODE}\nBo /?picks={CODE[:-1]}", "line 2: This bracket link is damaged"),
-        (f"Al http://127.0.0.1:8000/mbb/bracket\nBo /?picks={CODE}", "line 1: this line has no bracket links"),
-        (f"Al /?picks={CODE}\nBo", "line 2: this line has no bracket links"),
-        (f"Al /?picks={CODE} Bo /?picks={CODE}", "has 2 bracket links"),
-        ("name,round1,round2,round3\nAl,8,1,1", "line 2: .* cannot both win"),
-        ("name,round1,round2,round3\nAl,Nowhere,,", "line 2: No team is called"),
-        ("name,team,round\nAl,1,9", "from 1 to 3"),
-        ("name,age\nAl,40", "no columns of picks"),
-        pytest.param(f"/?picks={CODE}\n" * (MOST_BRACKETS + 1), "more than 5,000", id="too many"),
-    ],
-)
-def test_a_list_that_cannot_be_read_names_the_line_and_the_cause(text, cause):
-    with pytest.raises(TipoffError, match=cause):
-        read_entries(TREE, text, "pool.csv")
-
-
-def test_lines_above_a_lists_first_link_are_passed_over_and_named():
-    text = f"Office pool\nCy,\nAl (work), /?picks={CODE}\nBo, /?picks={CODE}"
-    found = standings(TREE.forecast, StandingsRequest(entries=text))
-    assert {entry.name for entry in found.entries} == {"Al (work)", "Bo"}
-    assert "'Office pool', 'Cy'" in found.notes[-1]
+    assert "Unfinished: Entry 1, Entry 2" in " ".join(found.notes)
 
 
 def test_the_command_prints_the_table_and_the_rooting_guide(run, home, tmp_path):

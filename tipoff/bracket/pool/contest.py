@@ -63,9 +63,9 @@ class Contest:
 
     def table(self, brackets: Integers) -> Singles:
         """[bracket, slot * round]: one at each bracket's picks, and zero elsewhere."""
-        table = np.zeros((len(brackets), self.slots * self.rounds), np.float32)
+        table = np.zeros((len(brackets), (self.slots + 1) * self.rounds), np.float32)
         np.put_along_axis(table, self.columns(brackets), 1, axis=1)
-        return table
+        return table[:, : -self.rounds]  # a game left open, which is -1, falls on the spare slot
 
     def earnings(self, winners: Integers, losers: Integers) -> Singles:
         """[slot * round, tournament]: what each pick pays. Scores are the product `table(brackets) @ earnings`."""

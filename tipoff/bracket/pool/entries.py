@@ -1,153 +1,115 @@
-"""A pool's real brackets, pasted or in a file: Tipoff links, or CSV with the teams' names."""
+"""A pool's real brackets, pasted or in a file: Tipoff links, or a table of teams' names."""
 
 import io
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable
-from functools import cache
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
 
-from tipoff.bracket.link import decode
-from tipoff.bracket.picks import OPEN, Picks
-from tipoff.bracket.pool.shares import ROUND_COLUMNS, named_team
+from tipoff.bracket.pool.entry_links import FORMS, LINK, Entry, from_list, from_table, link_columns, plain_name
+from tipoff.bracket.pool.entry_picks import from_picks, is_long
+from tipoff.bracket.rounds import ROUND_COLUMNS
 from tipoff.bracket.tree import Tree
 from tipoff.errors import TipoffError
-from tipoff.names import TeamNames
 from tipoff.sheets import Sheet, parse_sheet
 
 MOST_BRACKETS = 5000
 LONGEST_NAME = 100
-LONGEST_LINE = 5000
-MOST_TITLES = 10
 COLUMNS = {
-    "name": ["entry", "entry name", "player", "owner", "who"],
-    "link": ["url", "picks", "code", "bracket"],
+    "name": ["your name", "full name", "entry", "entry name", "entrant", "participant", "player", "owner", "who"],
+    "first_name": ["first", "your first name", "given name"],
+    "last_name": ["last", "your last name", "surname", "family name"],
+    "link": ["url", "picks", "code", "bracket", "bracket link"],
     "team": ["pick", "winner", "school"],
     "round": ["wins"],
+    "email": ["email address", "timestamp"],  # never read, but they mark a form's header
     **ROUND_COLUMNS,
 }
-LINK = re.compile(
-    r"(?<![^\s,;|\"<(])"
-    r"(?:[^\s,;|\"<(]*[?&]picks=[^\s,;|\"<>]*|\d[0-9a-zA-Z]{20,40}\b)"
-)
-MEANT_AS_LINK = re.compile(r"\bhttps?\b|picks=", re.IGNORECASE)
-FILLER = " \t\r\n,;|`\ufeff"  # all that an empty row or a code fence holds
-AROUND_NAME = ' \t,;|:"-–'
-FORMS = "Give a name and a Tipoff link on each line, or CSV with the columns name and round1 to round6."
-
-Wins = list[tuple[int, int, int]]  # (row, team, the round it is picked to win)
+NAME_HEADING = re.compile(r"name|who are you|entrant|participant", re.IGNORECASE)
+EMAIL = re.compile(r"(?<![\w.+'%-])(?:mailto:)?[\w.+'%-]{1,100}@[\w-]{1,100}(?:\.[\w-]{1,100}){1,5}")
 
 
-def read_entries(tree: Tree, text: str, name: str) -> tuple[dict[str, Picks], list[str]]:
-    """Each entry's picks by its name, and any lines taken for a pasted list's title. Shared names are numbered."""
-    if not text.strip():
+def without_emails(text: str) -> str:
+    return EMAIL.sub("", text) if "@" in text else text
+
+
+def read_entries(tree: Tree, text: str, name: str) -> tuple[list[Entry], list[str]]:
+    """The entries, and notes on how they were read. Email addresses go first, so that no name or error can show one."""
+    if not (text := without_emails(text)).strip():
         raise TipoffError(f"There are no brackets yet. {FORMS}")
-    try:
-        sheet = parse_sheet(text, name, COLUMNS, ["name"], MOST_BRACKETS * len(tree.games))
-    except TipoffError:
-        if "picks=" not in text and not LINK.search(text):
-            raise
-        sheet = None
-    # A pasted list has no header, unless its first entry happens to be called Name.
-    if sheet and (sheet.has("link") or not LINK.search(text)):
-        entries, titles = _from_sheet(tree, sheet), list[str]()
+    sheet = _table(tree, text, name)
+    if sheet is None:
+        entries, titles = from_list(tree, text, name, MOST_BRACKETS)
+        passed = ", ".join(repr(printable_name(title)) for title in titles)
+        notes = [f"Passed over, having no bracket link: {passed}."] if titles else []
     else:
-        entries, titles = _from_lines(tree, text, name)
-    named: dict[str, Picks] = {}
+        linked = bool(link_columns(sheet))
+        with sheet.all_faults():
+            owners = _owners(sheet)
+            check_count(len(set(owners) if is_long(sheet) and not linked else owners), name)
+            entries = from_table(tree, sheet, owners) if linked else []
+        entries = entries or from_picks(tree, sheet, owners)
+        notes = [sheet.reading_note()]
+    check_count(len(entries), name)
+    if any(not entry.name for entry in entries):
+        notes.append("Entries without a name are numbered in their order. An email address is never used as one.")
+    return entries, notes
+
+
+def distinctly_named(entries: Iterable[Entry], longest: int = LONGEST_NAME) -> list[Entry]:
+    """Shared names are numbered, and so are missing ones."""
+    named: dict[str, Entry] = {}
     seen: Counter[str] = Counter()
-    for written, picks in entries:
-        entry = base = _printable(written) or f"Entry {len(named) + 1}"
-        while entry in named:
+    for entry in entries:
+        name = base = printable_name(entry.name, longest) or f"Entry {len(named) + 1}"
+        while name in named:
             seen[base] += 1
-            entry = f"{base} ({seen[base] + 1})"
-        named[entry] = picks
-    return named, titles
+            name = f"{base} ({seen[base] + 1})"
+        named[name] = entry._replace(name=name)
+    return list(named.values())
 
 
-def _printable(name: str) -> str:
+def printable_name(name: str, longest: int = LONGEST_NAME) -> str:
     """A name on one line, with nothing that a terminal would act on."""
-    return "".join(filter(str.isprintable, " ".join(name[:LONGEST_NAME].split())))
+    return "".join(filter(str.isprintable, " ".join(name[:longest].split())))
 
 
-def _check_count(count: int, name: str) -> None:
+def check_count(count: int, name: str) -> None:
     if count > MOST_BRACKETS:
         raise TipoffError(f"{name} has more than {MOST_BRACKETS:,} brackets.")
 
 
-def _from_lines(tree: Tree, text: str, name: str) -> tuple[list[tuple[str, Picks]], list[str]]:
-    filled = ((number, line) for number, line in enumerate(io.StringIO(text, None), 1) if line.strip(FILLER))
-    entries: list[tuple[str, Picks]] = []
-    titles: list[str] = []
-    for number, line in filled:
-        links = list(LINK.finditer(line.strip(FILLER)[:LONGEST_LINE]))
-        if not links and not entries and len(titles) < MOST_TITLES and not MEANT_AS_LINK.search(line):
-            titles.append(_printable(line.strip(FILLER)))
-            continue
-        try:
-            if len(links) != 1:
-                raise TipoffError(f"this line has {len(links) or 'no'} bracket links. {FORMS}")
-            entries.append(_named_link(tree, links[0]))
-        except TipoffError as error:
-            raise TipoffError(f"{name}, line {number}: {error}") from error
-        _check_count(len(entries), name)
-    if not entries:
-        raise TipoffError(f"{name} has no bracket links. {FORMS}")
-    return entries, titles
+def _table(tree: Tree, text: str, name: str) -> Sheet | None:
+    """None for a pasted list, which has links and no header."""
+    linked = "picks=" in text or bool(LINK.search(text))
+    try:
+        sheet = parse_sheet(text, name, COLUMNS, (), MOST_BRACKETS * len(tree.games))
+    except TipoffError:
+        if linked:
+            return None
+        raise
+    links = link_columns(sheet)
+    # Forms ask in their own words, and may add an empty Name of their own.
+    asked = [position for position, heading in enumerate(sheet.header) if NAME_HEADING.search(heading)]
+    filled = {
+        position: sum(bool(row[position].strip()) for row in sheet.rows)
+        for position in [*sheet.positions.pop("name", []), *asked][:10]
+        if position not in links
+    }
+    if any(filled.values()):
+        sheet.adopt("name", max(filled, key=filled.__getitem__))
+    if not links:
+        return sheet if not linked or (filled and "picks=" not in text) else None
+    above = " ".join(islice(io.StringIO(text, None), sheet.lines[0] - 1))
+    if len(links) > 1 or LINK.search(above) or not (filled or sheet.has("email")):
+        return None
+    sheet.adopt("link", links[0])
+    return sheet
 
 
-def _named_link(tree: Tree, link: re.Match[str]) -> tuple[str, Picks]:
-    """The name stands before the link, or else after it."""
-    before = link.string[: link.start()].rstrip(f"{AROUND_NAME}<(").lstrip(AROUND_NAME)
-    after = link.string[link.end() :].lstrip(f"{AROUND_NAME}>)").rstrip(AROUND_NAME)
-    return before or after, decode(tree, re.split(r"[&#).]", link[0].split("picks=")[-1])[0])
-
-
-def _from_sheet(tree: Tree, sheet: Sheet) -> list[tuple[str, Picks]]:
-    owners = sheet.texts("name", blank=sheet.has("link"))
-    long = sheet.has("round", "team") and not sheet.has("link")
-    _check_count(len(set(owners) if long else owners), sheet.name)
-    if sheet.has("link"):
-        return list(zip(owners, sheet.convert("link", lambda link: decode(tree, link)), strict=True))
-    names = TeamNames(tree.teams)
-    team = cache(lambda text: named_team(tree, names, text))
-    if long:
-        grouped: dict[str, Wins] = defaultdict(list)
-        for row, (picked, round_) in enumerate(zip(sheet.convert("team", team), sheet.integers("round"), strict=True)):
-            if not 1 <= round_ <= tree.rounds:
-                raise sheet.error(row, f"the round must be from 1 to {tree.rounds}.")
-            grouped[owners[row]].append((row, picked, round_ - 1))
-        return [(owner, _picks(tree, sheet, wins)) for owner, wins in grouped.items()]
-    return [(owner, _picks(tree, sheet, wins)) for owner, wins in zip(owners, _wide(tree, sheet, team), strict=True)]
-
-
-def _wide(tree: Tree, sheet: Sheet, team: Callable[[str], int]) -> list[Wins]:
-    """A column for each round with its winners in a list, or a column for each game."""
-    columns = dict(zip(ROUND_COLUMNS, range(tree.rounds), strict=False))
-    if not sheet.has(*columns):
-        prefix = "pick" if sheet.has("pick1") else "game"
-        columns = {f"{prefix}{game.number + 1}": game.round for game in tree.games}
-    if not sheet.has(*columns):
-        raise TipoffError(f"{sheet.name} has no columns of picks. {FORMS}")
-    rows: list[Wins] = [[] for _ in sheet.rows]
-    for column, round_ in columns.items():
-        cells = sheet.convert(
-            column, lambda cell: [team(t.strip()) for t in re.split(r"[;|,\n]", cell) if t.strip()], True
-        )
-        for row, teams in enumerate(cells):
-            rows[row] += [(row, picked, round_) for picked in teams]
-    return rows
-
-
-def _picks(tree: Tree, sheet: Sheet, wins: Wins) -> Picks:
-    """A team picked to win a round is picked to win those before it."""
-    slots, slot_of = [OPEN] * len(tree.games), tree.slot.tolist()
-    for row, team, last in wins:
-        slot = slot_of[team]
-        for round_ in range(last, -1, -1):
-            game = tree.game_number(slot, round_)
-            if slots[game] == slot:
-                break
-            if slots[game] != OPEN:
-                both = f"{tree.slot_name(slots[game])} and {tree.slot_name(slot)}"
-                raise sheet.error(row, f"{both} cannot both win: they meet in the {tree.round_names[round_]}.")
-            slots[game] = slot
-    return Picks(tuple(slots))
+def _owners(sheet: Sheet) -> list[str]:
+    parts = ("first_name", "last_name")
+    if sheet.has(*parts) and (not sheet.has("name") or sheet.heading("name") in map(sheet.heading, parts)):
+        return [f"{first} {last}".strip() for first, last in zip(*(sheet.texts(p, True) for p in parts), strict=True)]
+    names = sheet.texts("name", blank=sheet.has("name") or not is_long(sheet))
+    return [name if plain_name(name) else "" for name in names]

@@ -2,6 +2,8 @@
 
 import math
 
+SMALLEST_CHANCE = 1e-6  # that the simulation can tell from none
+
 
 def fine(value: float) -> str:
     """Three significant figures, and never an exponent."""
@@ -18,4 +20,11 @@ def with_error(value: float, error: float, unit: str = "") -> str:
 
 
 def chance(value: float, error: float = 0) -> str:
+    if value < SMALLEST_CHANCE:
+        return f"under {100 * SMALLEST_CHANCE:g}%"
     return with_error(100 * value, 100 * error, "%")
+
+
+def percent_places(largest: float) -> int:
+    """Enough decimals for a column of chances to show its largest to two figures."""
+    return min(4, max(1, -1 - math.floor(math.log10(largest or 1))))

@@ -34,8 +34,7 @@ def every_tournament(tree: Tree) -> tuple[Integers, Integers, Floats]:
 
 def tally(contest: Contest, brackets: Integers, winners: Integers, losers: Integers, weights: Floats) -> Floats:
     """[3, case, bracket]: share of first place, prize and squared prize, summed with `weights[tournament, case]`."""
-    picks = (brackets[:, contest.slot_games] == np.arange(contest.slots)[:, None]).reshape(len(brackets), -1)
-    picks = picks.T.astype(np.float32)  # a game left open matches no slot
+    picks = np.ascontiguousarray(contest.table(brackets).T)
     totals = np.zeros((3, weights.shape[1], len(brackets)))
     step = min(TOURNAMENTS_AT_ONCE, SCORES_AT_ONCE // len(brackets))
     for start in range(0, len(winners), step):

@@ -60,6 +60,7 @@ class Sample:
     def __init__(self, pool: Pool, tilts: Floats, count: int, random: np.random.Generator) -> None:
         self.pool, contest = pool, pool.contest
         winners, losers, weights = draw_tilted(contest, tilts, count, random)
+        self.winners = winners
         self.weights = (weights / len(weights)).astype(np.float32)[:, None]
         self.tosses = random.random((len(weights), pool.entries), np.float32)  # settle ties among your own entries
         self.earnings = contest.earnings(winners, losers)
