@@ -42,11 +42,7 @@ def update_command(
     for league in dict.fromkeys(leagues or COLLEGE_LEAGUES):
         try:
             with reporting(league) as report:
-                published = update(Store(home, league), Scrape(**options), as_of, refit_days, report, model == "market")
-                report.notes.append(
-                    f"Published the {published.season} forecast as of {published.as_of}: "
-                    f"{len(published.teams)} teams, {len(published.games):,} games to come."
-                )
+                update(Store(home, league), Scrape(**options), as_of, refit_days, report, model == "market")
         except Exception as error:  # whatever is wrong with one league, the next may be fine
             cause = error if isinstance(error, TipoffError | OSError) else traceback.format_exc()
             click.echo(printable(f"{league}: Error: {cause}"), err=True)

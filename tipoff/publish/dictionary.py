@@ -11,10 +11,11 @@ from tipoff.data.store import Store
 from tipoff.data.tables import GAMES, TEAMS
 from tipoff.errors import TipoffError
 from tipoff.evaluate.ledger import record_forecasts
-from tipoff.forecast.files import published_path, write_published
+from tipoff.forecast.files import published_path, read_dictionary, write_published
 from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.format import FORMAT, Dictionary, Venue
 from tipoff.forecast.margins import SHAPES
+from tipoff.forecast.out_list import with_out_list
 from tipoff.leagues import selection_sunday
 from tipoff.model.history import History
 from tipoff.publish.careers import careers
@@ -65,36 +66,55 @@ def publish(
 ) -> Dictionary:
     """Write the league's dictionary under the store's home, and enter its upcoming games in the ledger."""
     with store.locked():
-        as_of, year = day_and_season(store, as_of)
-        if (all_teams := store.read(TEAMS, [year]))["member"].sum() < 2:
-            raise TipoffError(f"The stored {year} schedule names too few {store.league} teams to forecast.")
-        history = History(store)
-        timeline = history.timeline(year, as_of)
-        profiles = fitted(history, timeline, as_of, refit_days)
-        model, teams = profiles.model, team_profiles(profiles, all_teams)
-        dictionary = Dictionary(
-            format=FORMAT,
-            league=store.league,
-            season=year,
-            as_of=as_of,
-            teams=teams,
-            pairs=every_pair(profiles),
-            total_sd=round(model.total_sd, 1),
-            venue=Venue(
-                home_edge=round(float(np.mean([team.home_edge for team in teams])), 2),
-                home_total=home_total(profiles),
-            ),
-            games=upcoming_games(store, timeline, model, as_of),
-            field=None,
-            history=rating_history(profiles),
-            players=careers(history, timeline),
-            shape=SHAPES[store.league],
-            record=track_record(store, as_of, year),
-        )
-        if market:
-            dictionary = with_market(store, dictionary, profiles.played_forecasts)
-        dictionary = replace(dictionary, outlook=season_outlook(store, Forecast(dictionary)))
-        dictionary = replace(dictionary, field=choose_field(store, Forecast(dictionary)))
-        record_forecasts(store, Forecast(dictionary))
-        write_published(published_path(store.home, store.league), dictionary)
-        return dictionary
+        return finished(store, modeled(store, as_of, refit_days, market))
+
+
+def modeled(store: Store, as_of: datetime.date | None, refit_days: int | None, market: bool) -> Dictionary:
+    """All that needs the model, whose memory is then free for the simulations."""
+    as_of, year = day_and_season(store, as_of)
+    if (all_teams := store.read(TEAMS, [year]))["member"].sum() < 2:
+        raise TipoffError(f"The stored {year} schedule names too few {store.league} teams to forecast.")
+    history = History(store)
+    timeline = history.timeline(year, as_of)
+    profiles = fitted(history, timeline, as_of, refit_days)
+    model, teams = profiles.model, team_profiles(profiles, all_teams)
+    dictionary = Dictionary(
+        format=FORMAT,
+        league=store.league,
+        season=year,
+        as_of=as_of,
+        teams=teams,
+        pairs=every_pair(profiles),
+        total_sd=round(model.total_sd, 1),
+        venue=Venue(
+            home_edge=round(float(np.mean([team.home_edge for team in teams])), 2),
+            home_total=home_total(profiles),
+        ),
+        games=upcoming_games(store, timeline, model, as_of),
+        field=None,
+        history=rating_history(profiles),
+        players=careers(history, timeline),
+        shape=SHAPES[store.league],
+        record=track_record(store, as_of, year),
+    )
+    return with_market(store, dictionary, profiles.played_forecasts) if market else dictionary
+
+
+def finished(store: Store, dictionary: Dictionary) -> Dictionary:
+    """Add the outlook and the field, and write. Readers apply the host's list of who is out to all but those two."""
+    outlook = season_outlook(store, with_out_list(Forecast(dictionary), store.home))
+    dictionary = replace(dictionary, outlook=outlook)
+    dictionary = replace(dictionary, field=choose_field(store, Forecast(dictionary)))
+    record_forecasts(store, Forecast(dictionary))
+    write_published(published_path(store.home, store.league), dictionary)
+    return dictionary
+
+
+def take_in_out_list(store: Store) -> bool:
+    """Bring the outlook and the ledger into line with a changed list. False if this store did not make the forecast."""
+    path = published_path(store.home, store.league)
+    if not (path.exists() and read_dictionary(path).season in store.seasons()):
+        return False
+    with store.locked():
+        finished(store, replace(read_dictionary(path), outlook=None, field=None))
+    return True
