@@ -30,7 +30,7 @@ from tipoff.leagues import LEAGUES
     "--workers",
     type=click.IntRange(1, 64),
     envvar="WEB_CONCURRENCY",
-    help="Processes. Default: WEB_CONCURRENCY, else one a core, up to 4 (2 with --update).",
+    help="Processes. Default: WEB_CONCURRENCY, else one a core, up to 4 (1 with --update).",
 )
 @click.option(
     "--update", is_flag=True, help="Keep the forecasts current: at the start, every 4 hours, hourly in March."
@@ -77,7 +77,8 @@ def serve_command(
     address = f"[{host}]" if ":" in host else host
     click.echo(f"Tipoff is at http://{address}:{listener.getsockname()[1]}/ (Ctrl+C stops it)")
     with keeping(plan) if plan else nullcontext():
-        server.run(build, listener, workers or server.default_workers(beside_update=bool(plan and not plan.leader)))
+        # Each worker holds every forecast, and only one fits beside an update on a 512 MB host.
+        server.run(build, listener, workers or (1 if plan and not plan.leader else server.default_workers()))
 
 
 def upkeep_plan(home: Path, update: bool, mirror: str | None, follow: str | None, every: float | None) -> Plan | None:
