@@ -1,16 +1,22 @@
 """One identity for each player, whichever ids the sources use."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import combinations
+from operator import attrgetter
+from statistics import fmean, mode
+from typing import Any
+from unicodedata import normalize
 
 import pandas as pd
+from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
 from tipoff.names.players import name_of
 
 Name = tuple[str, ...]
 Roster = dict[int, Name]
-IDENTITY = ["team_id", "player_id", "name"]
+WORTH_A_LOOK = 60  # likeness of two names as written, out of 100; a quick test before the real one
 MOST_SLIPS, SHORTEST_RESPELLED = 2, 9  # letters
 REGULAR_MINUTES = 8  # a game
 
@@ -34,35 +40,53 @@ def respelled(one: Name, other: Name) -> bool:
     return set(one) <= set(other) or set(other) <= set(one) or OSA.distance(*letters) <= MOST_SLIPS
 
 
+def namesakes(boxes: pd.DataFrame) -> Iterator[tuple[int, int, int, bool]]:
+    """A team, two of its players' ids that may be one player's, and whether their first names are the same."""
+    by_initial, players = defaultdict(list), boxes.drop_duplicates(["team_id", "player_id"])
+    for team, player, name in zip(*(players[key].tolist() for key in ("team_id", "player_id", "name")), strict=True):
+        by_initial[team, normalize("NFKD", name[:1])[:1].casefold()].append((player, name.casefold()))
+    for (team, _), teammates in by_initial.items():
+        for (one, written), (other, other_written) in combinations(teammates, 2):
+            if fuzz.ratio(written, other_written) >= WORTH_A_LOOK:
+                name, other_name = name_of(written), name_of(other_written)
+                if (same := spelled_alike(name, other_name)) or respelled(name, other_name):
+                    yield team, one, other, same or name[0] == other_name[0]
+
+
 def one_id_each(boxes: pd.DataFrame, game_order: pd.Series) -> pd.DataFrame:
     """A season's boxes, with the id first seen for each player whom the source has given a second.
 
     Teammates of one name are one player, unless a game shows them doing different things.
     """
-    by_initial = defaultdict(list)
-    for team, player, written in boxes.drop_duplicates(["team_id", "player_id"])[IDENTITY].to_numpy().tolist():
-        if name := name_of(written):
-            by_initial[team, name[0][0]].append((player, name))
-    suspects = [
-        (team, [one, other], spelled_alike(name, other_name) or name[0] == other_name[0])
-        for (team, _), teammates in by_initial.items()
-        for (one, name), (other, other_name) in combinations(teammates, 2)
-        if spelled_alike(name, other_name) or respelled(name, other_name)
-    ]
-    if not suspects:
-        return boxes
-    suspected = boxes["player_id"].isin([player for _, pair, _ in suspects for player in pair])
-    lines, order = boxes[suspected].copy(), pd.Index(game_order)
-    lines = lines.iloc[order.get_indexer(pd.Index(lines["game_id"])).argsort(kind="stable")]
-    for team, pair, same_first_name in suspects:
-        rows = lines[(lines["team_id"] == team) & lines["player_id"].isin(pair)]
-        distinct = rows.drop_duplicates(["game_id", "minutes", "points", "field_goals_attempted"])
+    suspects = list(namesakes(boxes))
+    suspected = boxes[boxes["player_id"].isin([player for _, *pair, _ in suspects for player in pair])]
+    lines: dict[tuple[int, int], list[Any]] = defaultdict(list)
+    for line in suspected.assign(order=pd.Index(game_order).get_indexer(pd.Index(suspected["game_id"]))).itertuples():
+        lines[line.team_id, line.player_id].append(line)  # type: ignore[index]
+    merged: dict[int, tuple[int, str] | None] = {}  # by row: its id and name, or None for a line listed twice
+    for team, one, other, same_first_name in suspects:
+        if not (lines[team, one] and lines[team, other]):  # one of three ids, which another pair has taken in
+            continue
+        both = sorted(lines[team, one] + lines[team, other], key=attrgetter("order", "Index"))
+        distinct = {(line.game_id, line.minutes, line.points, line.field_goals_attempted): line for line in both[::-1]}
         # Jalen and Jaden may be twins, who from the end of the bench need never have played together.
-        would_have_met = rows.groupby("player_id")["minutes"].mean().min() >= REGULAR_MINUTES
-        if len(rows) and distinct["game_id"].is_unique and (same_first_name or would_have_met):
-            lines = lines.drop(rows.index.difference(distinct.index))
-            lines.loc[distinct.index, ["player_id", "name"]] = rows["player_id"].iloc[0], rows["name"].mode().iloc[0]
-    return pd.concat([boxes[~suspected], lines]).sort_index()
+        would_have_met = all(
+            fmean(line.minutes for line in lines[team, id_]) >= REGULAR_MINUTES for id_ in (one, other)
+        )
+        if len(distinct) == len({line.game_id for line in both}) and (same_first_name or would_have_met):
+            lines[team, one] = lines[team, other] = []
+            lines[team, both[0].player_id] = kept = list(distinct.values())
+            merged |= dict.fromkeys(line.Index for line in both)
+            merged |= dict.fromkeys(
+                (line.Index for line in kept), (both[0].player_id, mode(line.name for line in both))
+            )
+    if not merged:
+        return boxes
+    identities = {row: identity for row, identity in merged.items() if identity}
+    boxes = boxes.drop(list(merged.keys() - identities))
+    for column, values in zip(("player_id", "name"), zip(*identities.values(), strict=True), strict=True):
+        boxes.loc[list(identities), column] = list(values)
+    return boxes
 
 
 def link_players(boxes: pd.DataFrame, known: pd.DataFrame, last_season: pd.DataFrame | None = None) -> pd.DataFrame:
