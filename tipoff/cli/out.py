@@ -10,7 +10,9 @@ from tipoff.cli.tables import table
 from tipoff.errors import TipoffError
 from tipoff.forecast.files import forecast_path, read_dictionary
 from tipoff.forecast.forecast import Forecast
-from tipoff.forecast.out_list import Listing, out_list_path, read_out_list, write_out_list
+from tipoff.forecast.out_list import Listing, listing, out_list_path, read_out_list, write_out_list
+from tipoff.names.players import PlayerSearch
+from tipoff.names.spelling import one_of
 
 
 @click.command()
@@ -25,20 +27,43 @@ def out_command(home: Path, players: tuple[str, ...], league: str, back: tuple[s
     Every page, command and Kaggle file uses it. A player who plays again leaves it.
     """
     forecast = Forecast(read_dictionary(forecast_path(home, league)))
-    listed = {} if clear else {listing.player.id: listing for listing in read_out_list(forecast, home)}
-    for _, player in forecast.absences(back):
-        if not listed.pop(player.id, None):
-            raise TipoffError(f"{player.name} is not on the list.")
-    listed |= {player.id: Listing(team, player, clock.today()) for team, player in forecast.absences(players)}
-    if players or back or clear:
-        write_out_list(forecast, home, listed.values(), clock.today())
-    if not listed:
-        click.echo(f"No {league} player is listed out.")
-        return
-    absences = [(team, player) for team, player, _ in listed.values()]
-    rows = [
-        [player.name, team.name, str(since or ""), f"{forecast.lineup_shift(team, absences)[0]:+z.1f}"]
-        for team, player, since in listed.values()
-    ]
-    click.echo(table(["Player", "Team", "Since", "Team's change"], rows, left=(0, 1, 2)))
-    click.echo(f"\nThe list is {out_list_path(home, league)}.")
+    listed = [] if clear else read_out_list(forecast, home)
+    for name in back:
+        leaving = on_the_list(listed, name)
+        listed = [one for one in listed if (one.name, one.id) != leaving]
+    for team, player in forecast.absences(players):
+        notes = next((one.notes for one in listed if one.id == str(player.id)), {})
+        listed = [one for one in listed if one.id != str(player.id)] + [listing(team, player, clock.today(), notes)]
+    if changed := players or back or clear:
+        write_out_list(home, league, listed)
+    click.echo(described(forecast, listed) if listed else f"No {league} player is listed out.")
+    if listed:
+        click.echo(f"\nThe list is {out_list_path(home, league)}.")
+    if changed:
+        from tipoff.data.store import Store
+        from tipoff.publish.dictionary import take_in_out_list
+
+        if not take_in_out_list(Store(home, league)) and listed and forecast.dictionary.outlook:
+            click.echo("The season outlook leaves the list aside, since this forecast was not published from here.")
+
+
+def on_the_list(listed: list[Listing], text: str) -> tuple[str, str]:
+    """The name and id of the one listed player that the text fits."""
+    by_name = PlayerSearch(one.name for one in listed).find(text)
+    positions = by_name or PlayerSearch(f"{one.name} {one.team} {one.id}" for one in listed).find(text)
+    fits = [listed[position] for position in positions]
+    exact = [one for one in fits if text.casefold() in (one.name.casefold(), one.id)]
+    if len(players := list(dict.fromkeys((one.name, one.id) for one in exact or fits))) == 1:
+        return players[0]
+    choices = [f"{one.name} ({one.team})" for one in fits]
+    raise TipoffError(f"{text!r} could be {one_of(choices)}." if fits else f"{text!r} is not on the list.")
+
+
+def described(forecast: Forecast, listed: list[Listing]) -> str:
+    absences = [one.found for one in listed if one.found]
+
+    def change(one: Listing) -> str:
+        return f"{forecast.lineup_shift(one.found[0], absences)[0]:+z.1f}" if one.found else "in no rotation"
+
+    rows = [[one.name, one.team, str(one.since or ""), change(one)] for one in listed]
+    return table(["Player", "Team", "Since", "Team's change"], rows, left=(0, 1, 2))

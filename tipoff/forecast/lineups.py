@@ -12,7 +12,7 @@ from tipoff.forecast.players import Player
 
 ON_COURT = 5
 REPLACEMENT_POWER = 3  # with a part x of the minutes to cover, about x cubed of them go to replacement players
-RETURNING_FORM = 0.5  # of the worth, for a player who comes back from missed games
+RETURNING_FORM = 0.5  # of the worth, for a player who comes back from missed games, in the first game
 # Of those who have missed m games, BEST_RETURN / m**RETURN_DECAY are back in the end, half of them within m games.
 BEST_RETURN, RETURN_DECAY = 0.8, 0.24
 
@@ -57,11 +57,14 @@ def shift(
 ) -> tuple[float, float]:
     """The change in the team's margin, and in its games' totals, with the players of these ids out and in."""
 
+    form = 1 - (1 - RETURNING_FORM) / (1 + games_ahead)  # by a later game, most who are back have played since
+
     def counted(player: Player) -> float:
         if player.id in out:
             return 0
-        gain = (1 if player.id in playing else later_chance(player, games_ahead)) - player.chance
-        return player.chance + gain * (RETURNING_FORM if player.missed else 1)
+        chance = 1 if player.id in playing else later_chance(player, games_ahead)
+        expected = player.unlisted_chance if player.listed_out and player.id in playing else player.chance
+        return expected + (chance - expected) * (form if player.missed else 1)
 
     before, after = [player.chance for player in rotation], list(map(counted, rotation))
     total = sum((new - player.chance) * player.total_worth for player, new in zip(rotation, after, strict=True))

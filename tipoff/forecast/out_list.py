@@ -1,11 +1,12 @@
 """The host's list of who is out. It is applied once, as a forecast is loaded, so that everything after agrees."""
 
+import dataclasses
 import datetime
 import logging
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from tipoff.errors import UnknownNameError
@@ -14,24 +15,42 @@ from tipoff.forecast.format import Team
 from tipoff.forecast.lineups import with_worth
 from tipoff.forecast.players import Player
 from tipoff.names import PlayerNames
-from tipoff.sheets import NoRowsError, read_sheet, write_sheet
+from tipoff.sheets import NoRowsError, Sheet, read_sheet, write_sheet
 
-COLUMNS = {"player": ["name"], "team": ["school"], "id": ["player id"], "since": ["date"]}
+COLUMNS = {"player": ["name", "player name"], "team": ["school"], "id": ["player id"], "since": ["date"]}
 log = logging.getLogger("tipoff")
 
 
-class Listing(NamedTuple):
-    team: Team
-    player: Player
+class Listing(Struct, frozen=True):
+    """A row of the list."""
+
+    name: str
+    team: str
+    id: str
     since: datetime.date | None  # playing after this day takes the player off the list
+    notes: dict[str, str] = {}  # the host's own columns
+    found: tuple[Team, Player] | None = None  # None while no rotation has the player
+
+
+def listing(team: Team, player: Player, since: datetime.date | None, notes: dict[str, str]) -> Listing:
+    return Listing(player.name, team.name, str(player.id), since, notes, (team, player))
 
 
 def out_list_path(home: Path, league: str) -> Path:
     return home / "out" / f"{league}.csv"
 
 
+def days_listed(sheet: Sheet) -> list[datetime.date | None]:
+    dated = [row for row, cell in enumerate(sheet.texts("since", blank=True)) if cell]
+    part = dataclasses.replace(
+        sheet, rows=[sheet.rows[row] for row in dated], lines=[sheet.lines[row] for row in dated]
+    )
+    days = dict(zip(dated, part.dates("since") if dated else (), strict=True))
+    return list(map(days.get, range(len(sheet))))
+
+
 def read_out_list(forecast: Forecast, home: Path) -> list[Listing]:
-    """Those listed who are in a rotation and have not played since."""
+    """Every row, but for those whose player has played since."""
     path = out_list_path(home, forecast.league.code)
     if not path.exists():
         return []
@@ -39,29 +58,33 @@ def read_out_list(forecast: Forecast, home: Path) -> list[Listing]:
         sheet = read_sheet(path, COLUMNS, ["player"])
     except NoRowsError:
         return []
-    names, teams, ids = sheet.texts("player"), sheet.texts("team", blank=True), sheet.texts("id", blank=True)
-    days = sheet.dates("since") if sheet.has("since") else [None] * len(sheet)
-    listings, everyone = {}, PlayerNames((team, team.rotation) for team in forecast.teams)
-    for row, (name, team_name, player_id, since) in enumerate(zip(names, teams, ids, days, strict=True)):
+    cells = sheet.texts("player"), sheet.texts("team", blank=True), sheet.texts("id", blank=True), days_listed(sheet)
+    own = {heading: sheet.header.index(heading) for heading in sheet.passed_over()}
+    listings, everyone = [], PlayerNames((team, team.rotation) for team in forecast.teams)
+    for row, (name, team_name, player_id, since) in enumerate(zip(*cells, strict=True)):
+        notes = {heading: sheet.rows[row][position] for heading, position in own.items()}
         try:
-            school = forecast.team(team_name).name if team_name and not player_id else ""
-            team, player = everyone.resolve(player_id or f"{name} {school}")
+            among = [forecast.team(team_name)] if team_name and not player_id else None
+            team, player = forecast.absences([name], among)[0] if among else everyone.resolve(player_id or name)
         except UnknownNameError as error:
-            # A rotation changes from day to day, which must not take the site down.
-            log.warning("Passed over: %s", sheet.error(row, str(error)))
+            # A rotation changes from day to day, which must not take the site down. A typed name may be a slip, though.
+            if not player_id:
+                log.warning("Passed over: %s", sheet.error(row, str(error)))
+            listings.append(Listing(name, team_name, player_id, since, notes))
             continue
         if not (since and player.last_played and player.last_played > since):
-            listings[player.id] = Listing(team, player, since)
-    return list(listings.values())
+            listings.append(listing(team, player, since, notes))
+    return listings
 
 
-def write_out_list(forecast: Forecast, home: Path, listings: Iterable[Listing], today: datetime.date) -> None:
-    rows = [(player.name, team.name, player.id, since or today) for team, player, since in listings]
-    write_sheet(out_list_path(home, forecast.league.code), list(COLUMNS), rows)
+def write_out_list(home: Path, league: str, listings: Sequence[Listing]) -> None:
+    own = list(dict.fromkeys(heading for one in listings for heading in one.notes))
+    rows = [(one.name, one.team, one.id, one.since, *map(one.notes.get, own)) for one in listings]
+    write_sheet(out_list_path(home, league), [*COLUMNS, *own], rows)
 
 
 def with_out_list(forecast: Forecast, home: Path) -> Forecast:
-    listed = [(team, player) for team, player, _ in read_out_list(forecast, home)]
+    listed = [one.found for one in read_out_list(forecast, home) if one.found]
     return with_players_out(forecast, listed) if listed else forecast
 
 
@@ -76,7 +99,10 @@ def with_players_out(forecast: Forecast, absences: Absences) -> Forecast:
     )
 
     def weakened(team: Team, margin: float, rank: int) -> Team:
-        rotation = [replace(one, chance=0.0, listed_out=True) if one.id in out else one for one in team.rotation]
+        rotation = [
+            replace(one, chance=0.0, listed_out=True, unlisted_chance=one.chance) if one.id in out else one
+            for one in team.rotation
+        ]
         if rotation != team.rotation and all(player.bench_worth is not None for player in rotation):
             rotation = with_worth(rotation, forecast.replacement_costs[team.id])
         rating, lineup = round(team.rating + margin, 2), round(team.lineup + margin, 2)

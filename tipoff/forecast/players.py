@@ -21,3 +21,4 @@ class Player(Struct, frozen=True, kw_only=True):
     bench_worth: float | None = None  # `worth`, if the bench could always take the minutes
     last_played: datetime.date | None = None
     listed_out: bool = False  # by the host, in which case `chance` is 0
+    unlisted_chance: float = 0.0  # what it would be off the list
