@@ -2,13 +2,16 @@
 
 import datetime
 from bisect import bisect_left
-from typing import Annotated, Literal
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, TypeAlias
 from urllib.parse import urlencode
 
 from flask import Blueprint, Response, request
-from msgspec import Meta, Struct
+from msgspec import Meta, Raw, Struct, json, structs
 from werkzeug.exceptions import NotFound
 
+from tipoff import clock
+from tipoff.app.addresses import schedule
 from tipoff.app.filters import TeamFilter, chosen_teams
 from tipoff.app.published import per_forecast
 from tipoff.app.routes import api, csv_file, page
@@ -16,9 +19,13 @@ from tipoff.app.templating import render
 from tipoff.errors import TipoffError
 from tipoff.forecast.careers import Career
 from tipoff.forecast.forecast import Forecast
+from tipoff.forecast.format import Game
+from tipoff.forecast.matchup import Matchup
+from tipoff.forecast.missing import missing_lately
 from tipoff.forecast.player_table import FIGURES, PlayerSeason, player_season, qualified
 from tipoff.forecast.players import Player
 from tipoff.names.spelling import id_in, one_of
+from tipoff.sheets import sheet_text
 
 PAGE_SIZE = 50
 # The ranking's columns after the value, in the sets that a reader can choose.
@@ -27,7 +34,7 @@ VIEWS = {
     "shooting": [name for name in FIGURES if name.endswith(("_shooting", "_point", "_throw", "_rate"))],
     "per_100": [name for name in FIGURES if name.endswith("_per_100")],
 }
-RANKED = ["offense", "defense", "usage", *VIEWS["shooting"], *VIEWS["per_100"]]
+Figure: TypeAlias = Literal[tuple(FIGURES)]  # type: ignore[valid-type]
 blueprint = Blueprint("players", __name__)
 
 
@@ -37,9 +44,7 @@ class PlayersQuery(TeamFilter):
     ] = ""
     minutes: Annotated[int, Meta(ge=0, le=48, description="Only those who average at least this many.")] = 0
     transfers: Annotated[bool, Meta(description="Only those who last played for another team.")] = False
-    sort: Annotated[  # type: ignore[valid-type]
-        Literal[tuple(FIGURES)], Meta(description="For a rate, those with too few minutes or attempts come last.")
-    ] = "value"
+    sort: Annotated[Figure, Meta(description="For a rate, those with too few minutes or attempts come last.")] = "value"
     order: Literal["descending", "ascending"] = "descending"
     page: Annotated[int, Meta(ge=0, description=f"Only this page of {PAGE_SIZE} players. 0 is all of them.")] = 0
 
@@ -68,7 +73,7 @@ class PlayerCareer(PlayerSeason):
 
 @per_forecast
 def sorted_by(forecast: Forecast, figure: str, order: str) -> list[Career]:
-    sign, value, enough = -1 if order == "descending" else 1, FIGURES[figure], qualified(forecast, figure)
+    sign, value, enough = -1 if order == "descending" else 1, FIGURES[figure], qualified(forecast.careers, figure)
     return sorted(forecast.careers, key=lambda one: (not enough(one.stints[0]), sign * (value(one.stints[0]) or 0)))
 
 
@@ -85,9 +90,26 @@ def chosen_players(forecast: Forecast, query: PlayersQuery) -> list[Career]:
     ]
 
 
+def on_page(chosen: list[Career], page: int) -> list[Career]:
+    return chosen[(page - 1) * PAGE_SIZE : page * PAGE_SIZE] if page else chosen
+
+
+def latest_season(forecast: Forecast, career: Career) -> PlayerSeason:
+    return player_season(forecast, career, career.stints[0])
+
+
 @per_forecast
-def latest_seasons(forecast: Forecast) -> dict[int, PlayerSeason]:
-    return {career.id: player_season(forecast, career, career.stints[0]) for career in forecast.careers}
+def written(forecast: Forecast, write: Callable[[PlayerSeason], Any]) -> dict[int, Any]:
+    """Each player's row, kept as text: writing thousands again would hold up other visitors."""
+    return {career.id: write(latest_season(forecast, career)) for career in forecast.careers}
+
+
+def as_json(row: PlayerSeason) -> Raw:
+    return Raw(json.encode(row))
+
+
+def as_csv(row: PlayerSeason) -> str:
+    return sheet_text(structs.astuple(row), ())
 
 
 @api(blueprint, "/<league:league>/players", example="conference=ACC&page=1")
@@ -95,18 +117,25 @@ def players_api(forecast: Forecast, query: PlayersQuery) -> Ranking:
     """Every player, the most valuable first."""
     chosen, table = chosen_players(forecast, query), forecast.dictionary.players
     if query.page:
-        shown = chosen[(query.page - 1) * PAGE_SIZE : query.page * PAGE_SIZE]
-        rows = [player_season(forecast, career, career.stints[0]) for career in shown]
+        rows = [latest_season(forecast, career) for career in on_page(chosen, query.page)]
     else:
-        latest = latest_seasons(forecast)
-        rows = [latest[career.id] for career in chosen]
+        encoded = written(forecast, as_json)
+        rows = [encoded[career.id] for career in chosen]
     return Ranking(forecast.league.code, table.season if table else forecast.season, forecast.as_of, len(chosen), rows)
 
 
 @api(blueprint, "/<league:league>/players.csv", media_type="text/csv", example="team=Duke")
 def players_csv(forecast: Forecast, query: PlayersQuery) -> Response:
     """The same players as a spreadsheet."""
-    return csv_file(forecast, "players", players_api(forecast, query).players)
+    lines, response = written(forecast, as_csv), csv_file(forecast, "players", [])
+    rows = [lines[career.id] for career in on_page(chosen_players(forecast, query), query.page)]
+    response.set_data("".join([sheet_text(PlayerSeason.__struct_fields__, ()), *rows]))
+    return response
+
+
+@per_forecast
+def missing_by_id(forecast: Forecast) -> dict[int, Player]:
+    return {player.id: player for _, player in missing_lately(forecast.teams)}
 
 
 def address(path: str, **changes: object) -> str:
@@ -127,6 +156,7 @@ def players_page(forecast: Forecast, query: RankingQuery) -> str:
         columns=["value", *VIEWS[query.view]],
         first=(query.page - 1) * PAGE_SIZE,
         address=address,
+        missing=missing_by_id(forecast),
         path=request.path,
     )
 
@@ -144,34 +174,44 @@ def career_at(forecast: Forecast, player: str) -> Career:
     return found[0]
 
 
-@per_forecast
-def ladder(forecast: Forecast, figure: str) -> list[float]:
-    """The figure of each qualified player, rising. Every fourth player by value is enough to place one."""
-    stints = [career.stints[0] for career in forecast.careers[:: 4 if forecast.league.college else 1]]
-    return sorted(map(FIGURES[figure], filter(qualified(forecast, figure), stints)))
-
-
 @api(blueprint, "/<league:league>/players/<player>", example="/api/v1/mbb/players/Cameron%20Boozer")
 def player_api(forecast: Forecast, player: str) -> PlayerCareer:
     """One player, by id or name: value, rates, earlier seasons and teams."""
     career = career_at(forecast, player)
     stint = career.stints[0]
     latest, *earlier = (player_season(forecast, career, each) for each in career.stints)
-    ladders = {name: ladder(forecast, name) for name in RANKED if qualified(forecast, name)(stint)}
+    steps = forecast.dictionary.players.percentiles if forecast.dictionary.players else {}
+    ranked = [name for name in steps if qualified(forecast.careers, name)(stint)]
     return PlayerCareer(
-        *(getattr(latest, name) for name in PlayerSeason.__struct_fields__),
-        forecast.as_of,
-        {
-            name: round(bisect_left(all_, getattr(latest, name)) / len(all_), 2)
-            for name, all_ in ladders.items()
-            if all_
-        },
-        next((one for one in forecast.team(stint.team_id).rotation if one.id == career.id), None),
-        earlier,
+        **structs.asdict(latest),
+        as_of=forecast.as_of,
+        percentiles={name: bisect_left(steps[name], getattr(latest, name)) / 100 for name in ranked},
+        rotation=next((one for one in forecast.team(stint.team_id).rotation if one.id == career.id), None),
+        earlier=earlier,
     )
 
 
 @page(blueprint, "/<league:league>/players/<player>")
 def player_page(forecast: Forecast, player: str) -> str:
     found = player_api(forecast, player)
-    return render("player.html", forecast=forecast, player=found, team=forecast.team(found.team_id), views=VIEWS)
+    return render(
+        "player.html",
+        forecast=forecast,
+        player=found,
+        team=forecast.team(found.team_id),
+        views=VIEWS,
+        coming=next_game(forecast, found),
+    )
+
+
+def next_game(forecast: Forecast, player: PlayerCareer) -> tuple[Game, dict[str, Matchup]] | None:
+    """The team's, and its forecast from the team's side with the player marked each way."""
+    games = schedule(forecast).of_team.get(player.team_id, [])
+    game = next((game for game in games if isinstance(game, Game) and game.date >= clock.today()), None)
+    if not (game and player.rotation):
+        return None
+    teams = player.team_id, game.away_id if game.home_id == player.team_id else game.home_id
+    return game, {
+        "playing": forecast.matchup(*teams, date=game.date, playing=[player.id]),
+        "without": forecast.matchup(*teams, date=game.date, without=[player.id]),
+    }

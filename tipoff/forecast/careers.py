@@ -48,3 +48,4 @@ class Careers(Struct, frozen=True, kw_only=True):
     season: int  # the forecast's, or the one before while it has no player boxes
     players: list[Career]  # everyone who has played in that season, the most valuable first
     former_teams: dict[int, str]  # the names of those in `stints` that the forecast does not rate
+    percentiles: dict[str, list[float]] = {}  # for each ranked figure, its 1st to 99th among those who qualify

@@ -1,6 +1,6 @@
 """The players' figures as flat rows, for the pages, the API, CSV and `Forecast.table`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct, structs
@@ -95,15 +95,27 @@ MINIMUMS: dict[str, Callable[[Stint], bool]] = {
         [name for name in FIGURES if name == "usage" or name.endswith("_per_100")], lambda s: s.minutes >= 10 * s.games
     ),
 }
+RANKED = ["offense", "defense", *MINIMUMS]
 
 
-def qualified(forecast: Forecast, figure: str) -> Callable[[Stint], bool]:
+def qualified(careers: Sequence[Career], figure: str) -> Callable[[Stint], bool]:
     """Whether a rate rests on enough play: its minimum, in a third as many games as the leaders have played."""
     if not (enough := MINIMUMS.get(figure)):
         return lambda _: True
-    leaders = forecast.careers[:50]
+    leaders = careers[:50]
     games = sum(career.stints[0].games for career in leaders) / (len(leaders) or 1) / 3
     return lambda s: s.games >= games and enough(s)
+
+
+def percentiles(careers: Sequence[Career]) -> dict[str, list[float]]:
+    """As `Careers` holds them."""
+    latest = [career.stints[0] for career in careers]
+    rising = {name: sorted(map(FIGURES[name], filter(qualified(careers, name), latest))) for name in RANKED}
+    return {
+        name: [figures[len(figures) * place // 100] for place in range(1, 100)]
+        for name, figures in rising.items()
+        if figures
+    }
 
 
 def player_season(forecast: Forecast, career: Career, stint: Stint) -> PlayerSeason:

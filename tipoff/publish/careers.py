@@ -6,6 +6,7 @@ import numpy as np
 
 from tipoff.data.tables import TEAMS
 from tipoff.forecast.careers import Career, Careers, Stint
+from tipoff.forecast.player_table import percentiles
 from tipoff.model.history import History
 from tipoff.model.player_value import season_values
 from tipoff.model.season import Arrays
@@ -53,4 +54,4 @@ def careers(history: History, timeline: Timeline) -> Careers | None:
     name = dict(zip(ids.tolist(), map(bytes.decode, names.tolist()), strict=True))
     players = [Career(one, name[one], stints) for one, stints in by_player.items() if stints[0].team_id in rated]
     players.sort(key=lambda career: (-career.stints[0].value, -career.stints[0].minutes, career.id))
-    return Careers(season=years[0], players=players, former_teams=former)
+    return Careers(season=years[0], players=players, former_teams=former, percentiles=percentiles(players))
