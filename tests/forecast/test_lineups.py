@@ -49,7 +49,7 @@ def test_a_player_costs_more_with_each_teammate_who_is_already_out(seed):
     ten = [player(n, share=shares[n], bench_worth=worths[n], chance=random.uniform(0.1, 1)) for n in range(10)]
     others = [list(range(9001, 9001 + count)) for count in range(10)]
     costs = [shift(ten, 20, out, ())[0] - shift(ten, 20, [*out, 9000], ())[0] for out in others]
-    assert 0 < costs[0] and all(less < more for less, more in pairwise(costs))
+    assert costs[0] > 0 and all(less < more for less, more in pairwise(costs))
 
 
 def test_marking_in_a_player_who_has_been_missing_gives_back_half_of_what_was_in_doubt():
