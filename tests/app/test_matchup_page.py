@@ -79,6 +79,41 @@ def test_after_a_failed_redraw_the_controls_match_the_numbers_again(visit, page)
     expect(page.locator(".bets")).to_have_count(0)
 
 
+def test_players_ticked_quickly_on_a_slow_network_all_count(visit, page):
+    visit("/mbb/matchup?a=1&b=40")
+    held = []
+    page.route("**/matchup?*", lambda route: held.append(route))
+    with page.expect_request(re.compile("without=101")):
+        page.locator("#p100").check()
+        page.locator("#p101").check()
+    expect(page.locator("#forecast")).to_have_attribute("aria-busy", "true")
+    page.locator("#total").fill("14")
+    page.locator("#p102").hover()
+    page.mouse.down()  # the replies arrive under the finger, the later one first
+    for route in reversed(held):
+        route.continue_()
+    expect(page.locator(".kicker")).to_contain_text("Player B")
+    page.unroute("**/matchup?*")
+    page.mouse.up()
+    expect(page).to_have_url(re.compile("without=100&without=101&without=102"))
+    expect(page.locator("#total")).to_have_value("14")
+
+
+def test_arrow_keys_go_through_the_floors_and_back_restores_the_controls(visit, page):
+    visit("/mbb/matchup?a=1&b=40&site=a")
+    page.get_by_role("radio", name="First").focus()
+    for floor in ("On a neutral floor", "At Juniper Falls"):
+        page.keyboard.press("ArrowRight")
+        expect(page.locator(".kicker")).to_have_text(floor)
+    page.get_by_label("Second team").fill("Cedar Bay")
+    page.get_by_role("button", name="Forecast", exact=True).click()
+    expect(page.locator("h1")).to_contain_text("Cedar Bay")
+    page.go_back()
+    expect(page.locator(".kicker")).to_have_text("At Juniper Falls")
+    expect(page.get_by_label("Second team")).to_have_value("Juniper Falls")
+    expect(page.get_by_role("radio", name="Second")).to_be_checked()
+
+
 def test_a_doubtful_player_can_be_marked_in_or_out_but_not_both(site, visit, page):
     usual, back = (site.test_client().get(f"/api/v1/mbb/matchup?a=1&b=40{mark}").json for mark in ("", "&playing=103"))
     assert back["margin"] > usual["margin"] and [player["id"] for player in back["playing"]] == [103]
