@@ -16,10 +16,9 @@ from tipoff.data.store import Store
 from tipoff.evaluate.backtest import run_backtest
 from tipoff.evaluate.grading import summarize
 from tipoff.evaluate.measures import calibration
-from tipoff.evaluate.models import with_market_model
 from tipoff.evaluate.offers import bets_on_offer
 from tipoff.forecast.margins import CLOSE, NORMAL, SHAPES, MarginShape, total_chances
-from tipoff.forecast.pooling import FAR, Weights, log_odds
+from tipoff.forecast.pooling import FAR, WEIGHTS, Weights, log_odds
 from tipoff.leagues import LEAGUES
 
 SHAPE_SEASONS = range(2016, 2023)
@@ -28,18 +27,10 @@ LINED = {"mbb": [2020, 2021, 2023, 2024], "nba": list(range(2016, 2025))}
 WEIGHED_FOR = {"mbb": [2022, 2024, 2025], "nba": [2022, 2025]}
 
 
-def backtest(home: Path, league: str, seasons: list[int] | range) -> pd.DataFrame:
+def backtest(home: Path, league: str, seasons: list[int] | range, model: str = "default") -> pd.DataFrame:
     lines = SHARED_DATA / "lines" / f"{league}_lines.csv"
-    games = run_backtest(Store(home, league), seasons, lines=lines if lines.exists() else None)[0].games
+    games = run_backtest(Store(home, league), seasons, model, lines=lines if lines.exists() else None)[0].games
     return games.assign(result=(games["home_score"] - games["away_score"]).astype(int))
-
-
-def by_model(league: str, games: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    market = with_market_model(league, games)
-    return {
-        "default": games,
-        "market": market.assign(p_home=SHAPES[league].win_chance(market["margin"], market["margin_sd"])),
-    }
 
 
 def log_score(shape: MarginShape, by_result: dict[int, np.ndarray]) -> float:
@@ -82,9 +73,11 @@ def fit_weights(league: str, games: pd.DataFrame) -> Weights:
 
 def print_constants(home: Path) -> None:
     for league in LEAGUES:
-        games = backtest(home, league, sorted({*SHAPE_SEASONS, *LINED.get(league, ())}))
-        print(f'"{league}": {fit_shape(games[games["season"] < min(SHAPE_SEASONS.stop, REPORTED[league].start)])},')
-        for model, said in by_model(league, games).items() if league in LINED else ():
+        earlier = [season for season in SHAPE_SEASONS if season < REPORTED[league].start]
+        SHAPES[league] = fit_shape(backtest(home, league, earlier))  # the weights are fitted to the new shape
+        print(f'"{league}": {SHAPES[league]},')
+        for model in WEIGHTS if league in LINED else ():
+            said = backtest(home, league, LINED[league], model)
             print(model, {year: fit_weights(league, said[said["season"] < year]) for year in WEIGHED_FOR[league]})
 
 
@@ -99,8 +92,9 @@ def print_figures(home: Path) -> None:
             f"win log loss {summarize(LEAGUES[league], games).overall.log_loss:.4f}; "
             f"one-point games {one_point:.2%} forecast, {games['result'].abs().eq(1).mean():.2%} seen"
         )
-        for model, said in by_model(league, games).items() if league in LINED else ():
-            print_betting(league, model, said[said["season"].isin(LINED[league])])
+        lined = [season for season in LINED.get(league, ()) if season in REPORTED[league]]
+        for model in WEIGHTS if lined else ():
+            print_betting(league, model, backtest(home, league, lined, model))
 
 
 def print_betting(league: str, model: str, games: pd.DataFrame) -> None:

@@ -60,12 +60,9 @@ def test_each_side_has_its_own_price_and_the_prices_say_what_the_market_thinks()
     assert first.chance == pytest.approx(0.6, abs=0.015) and second.kelly == 0
 
 
-def test_the_women_borrow_the_mens_weights():
-    assert (
-        weights_for("default", "wbb", 2027)
-        == weights_for("default", "mbb", 2027)
-        != weights_for("default", "nba", 2027)
-    )
+def test_the_women_borrow_the_mens_weights_and_a_past_season_has_the_weights_of_its_time():
+    assert weights_for("default", "wbb", 2027) == weights_for("default", "mbb", 2027)
+    assert weights_for("default", "mbb", 2023) != weights_for("default", "mbb", 2027)
 
 
 def test_a_line_is_not_staked_on_a_neutral_floor_when_the_teams_have_a_game_coming(run, home):

@@ -85,15 +85,15 @@ def total_chances(total: float, total_sd: float, line: float) -> tuple[float, fl
     return 1 - not_over, not_over - under, under
 
 
-# Fitted on the seasons up to 2022 by `python -m benchmarks.markets --fit`.
+# Fitted on 2016-2022, and the NBA's on 2016-2021, by `python -m benchmarks.markets HOME --fit`.
 SHAPES = {
     "mbb": MarginShape(
-        winner=(1.669, 0.094), size=(1.77, 0.03), skew=0.142, widths=(0.7, 0.89, 1.02, 0.95, 0.98, 0.95, 0.95, 0.98)
+        winner=(1.627, 0.104), size=(1.736, 0.032), skew=0.139, widths=(0.7, 0.88, 1.01, 0.96, 0.97, 0.95, 0.94, 0.98)
     ),
     "wbb": MarginShape(
-        winner=(1.677, 0.088), size=(1.76, 0.046), skew=0.157, widths=(0.49, 0.7, 0.86, 0.79, 0.85, 0.85, 0.96, 1.04)
+        winner=(1.71, 0.071), size=(1.738, 0.046), skew=0.141, widths=(0.48, 0.71, 0.88, 0.8, 0.86, 0.86, 0.96, 1.02)
     ),
     "nba": MarginShape(
-        winner=(1.767, 0.116), size=(1.787, 0.023), skew=0.127, widths=(0.61, 0.77, 0.9, 0.93, 1.05, 1.02, 1.15, 1.14)
+        winner=(1.652, 0.079), size=(1.68, 0.028), skew=0.102, widths=(0.64, 0.79, 0.96, 0.95, 1.1, 1.03, 1.18, 1.2)
     ),
 }

@@ -25,10 +25,16 @@ class Weights(NamedTuple):
 
 
 # By model and league: the first season that the weights serve, learned on the seasons before it by
-# `python -m benchmarks.markets --fit`. The women have no lines to learn from, and borrow the men's.
+# `python -m benchmarks.markets HOME --fit`. The women have no lines to learn from, and borrow the men's.
 WEIGHTS = {
-    "default": {"mbb": {2022: Weights(0.15, 0.25)}, "nba": {2022: Weights(0.03, 0.02)}},
-    "market": {"mbb": {2022: Weights(0.15, 0.25)}, "nba": {2022: Weights(0.03, 0.02)}},
+    "default": {
+        "mbb": {2022: Weights(0.14, 0.3), 2024: Weights(0.2, 0.3), 2025: Weights(0.26, 0.3)},
+        "nba": {2022: Weights(0.04, 0.0), 2025: Weights(0.06, 0.02)},
+    },
+    "market": {
+        "mbb": {2022: Weights(0.33, 0.33), 2024: Weights(0.41, 0.33), 2025: Weights(0.42, 0.33)},
+        "nba": {2022: Weights(0.08, 0.0), 2025: Weights(0.1, 0.06)},
+    },
 }
 
 
