@@ -8,6 +8,7 @@ import pytest
 import tipoff
 from tipoff.data.tables import GAMES, LINES, PLAYER_BOXES, TEAM_BOXES
 from tipoff.forecast.files import published_path
+from tipoff.forecast.markets import Offer
 
 
 @pytest.fixture
@@ -28,14 +29,14 @@ def rewrite_results(store, first_day, last_day="2025-12-31"):
     store.write(2025, [(GAMES, games), (TEAM_BOXES, teams), (PLAYER_BOXES, players)])
 
 
-def store_lines(store, first_day="2024-01-01", bonus=0):
+def store_lines(store, first_day="2024-01-01", bonus=0, season=2025):
     """A line on each game, which overrates odd-numbered teams, and from `first_day` on gives hosts a `bonus`."""
-    games = store.read(GAMES, [2025])
+    games = store.read(GAMES, [season])
     margin = 0.4 * (games["away_id"] - games["home_id"]) + 3 * (
         games["home_id"] % 2 - games["away_id"] % 2 + ~games["neutral"]
     )
     margin += bonus * games["date"].ge(pd.Timestamp(first_day))
-    store.write(2025, [(LINES, LINES.typed(games.assign(home_spread=-margin.round(), total=140 + margin.abs())))])
+    store.write(season, [(LINES, LINES.typed(games.assign(home_spread=-margin.round(), total=140 + margin.abs())))])
 
 
 def backtest(run, home, *options):
@@ -101,4 +102,37 @@ def test_the_market_model_knows_the_first_rounds_lines_and_nothing_later(store, 
     store_lines(store, "2025-03-17", bonus=5)
     assert (forecasts()[1]["margin"] - frozen["margin"]).head(32).mean() > 2
     assert tipoff.load().matchup(1, 64).margin > before + 2
-    assert "(market model)" in run("predict", 1, 64).output
+    assert "Market model" in run("predict", 1, 64).output
+
+
+@pytest.mark.parametrize("model", ["default", "market"])
+def test_the_backtest_is_what_was_served_on_a_mid_season_day(store, run, home, model):
+    store_lines(store, season=2024)
+    store_lines(store)
+    run("backtest", "--seasons", 2025, "--model", model, "--out", home / "out.csv")
+    tested = pd.read_csv(home / "out.csv", parse_dates=["date"])
+    day = tested["date"][len(tested) // 2].date()
+    run("publish", "--as-of", day - datetime.timedelta(days=1), "--model", model)
+    forecast = tipoff.load()
+    assert forecast.dictionary.model == model
+    for row in tested[tested["date"].dt.date == day].itertuples():
+        game = forecast.matchup(row.home_name, row.away_name, date=day)
+        assert game.margin == pytest.approx(row.margin, abs=0.02)
+        assert (game.total, game.margin_sd) == pytest.approx((row.total, row.margin_sd), abs=0.16)
+        home_side, away_side = game.bets(Offer(spread=row.home_spread))
+        shown = game.p_a, home_side.chance, home_side.push, away_side.chance
+        assert shown == pytest.approx((row.p_home, row.p_home_covers, row.p_push, row.p_away_covers), abs=0.002)
+
+    earlier = tested[tested["date"].dt.date < day].iloc[-1]
+    assert forecast.team(int(earlier["home_id"])).results[-1].expected == pytest.approx(earlier["margin"], abs=0.06)
+    ratings = [team.rating for team in forecast.teams]
+    assert forecast.dictionary.history.after(day, "rating") == pytest.approx(ratings, abs=0.03)
+
+
+def test_last_seasons_lines_move_the_first_day_and_with_none_the_model_is_the_default(store, run, home):
+    run("publish", "--as-of", "2024-11-01", "--model", "market")
+    before = tipoff.load()
+    assert before.dictionary.model == "default"
+    store_lines(store, season=2024)
+    run("publish", "--as-of", "2024-11-01", "--model", "market")
+    assert tipoff.load().matchup(1, 2).margin > before.matchup(1, 2).margin + 2

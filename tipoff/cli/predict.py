@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tipoff.cli.options import Day, json_option, league_option, playing_option, without_option
+from tipoff.cli.sign_off import sign_off
 from tipoff.cli.tables import table
 from tipoff.errors import UnknownNameError
 
@@ -68,14 +69,14 @@ def predict_command(
     import msgspec
 
     from tipoff import load
-    from tipoff.forecast.age import freshness
     from tipoff.forecast.markets import Offer
 
     if site and date:
         raise click.UsageError("A scheduled game has its own floor. Give --site or --date, not both.")
     offer = Offer(**lines)
+    forecast = load(league, home)
     try:
-        matchup = load(league, home).matchup(team_a, team_b, site or "neutral", without, date, playing)
+        matchup = forecast.matchup(team_a, team_b, site or "neutral", without, date, playing)
     except UnknownNameError as error:
         if league != "nba" and all(map(load("nba", home).names.find, (team_a, team_b))) and not without + playing:
             raise UnknownNameError(f"{error} For the NBA's teams, add --league nba.") from error
@@ -86,13 +87,12 @@ def predict_command(
     sections = [headline(matchup), sides(matchup), reasons(matchup), players(matchup), "" if date else coming(matchup)]
     if bets := matchup.bets(offer):
         sections.append(bets_table(matchup, bets))
-    click.echo("\n\n".join([*filter(None, sections), freshness(matchup.as_of, league)]))
+    click.echo("\n\n".join([*filter(None, sections), sign_off(forecast)]))
 
 
 def headline(matchup: "Matchup") -> str:
-    label = " (market model)" if matchup.dictionary.model == "market" else ""
     verdict = click.style(f"{matchup.favorite.name} by {abs(matchup.margin):.1f}", bold=True)
-    return f"{verdict} {matchup.floor()}, total {matchup.total:.1f}{label}"
+    return f"{verdict} {matchup.floor()}, total {matchup.total:.1f}"
 
 
 def coming(matchup: "Matchup") -> str:

@@ -9,7 +9,8 @@ from tipoff.data.tables import GAMES, LINES
 from tipoff.errors import TipoffError
 from tipoff.evaluate.grading import with_lines
 from tipoff.leagues import find_league, selection_sunday
-from tipoff.model.market import Market, first_round_ids
+from tipoff.model.history import History
+from tipoff.model.market import Market, first_round_ids, gap_settings
 from tipoff.model.walk_forward import beside_results, walk_forward
 from tipoff.nba.completion.scores import SOLVERS, complete_season
 
@@ -45,22 +46,26 @@ def past_forecasts(
 
 
 def market_forecasts(store: Store, seasons: list[int], tournament: bool, lines: pd.DataFrame) -> pd.DataFrame:
-    daily = with_lines(walk_forward(store, seasons), lines)
-    if not tournament:
-        return beside_results(store, seasons, with_market_model(store.league, daily)[SAID])
-    frozen, parts = with_lines(walk_forward(store, seasons, tournament=True), lines), []
+    parts = []
     for year in seasons:
-        games = daily[daily["season"] == year]
-        market = Market(store.league, teams_in(games))
-        market.follow(games[games["date"] <= pd.Timestamp(selection_sunday(year))])
-        market.see_lines(frozen[frozen["game_id"].isin(first_round_ids(store.read(GAMES, [year]), year))])
-        parts.append(market.corrected(frozen[frozen["season"] == year]))
+        games = with_lines(walk_forward(store, [year]), lines)
+        market = opening_market(store, year, teams_in(games), lines)
+        if tournament:
+            frozen = with_lines(walk_forward(store, [year], tournament=True), lines)
+            market.follow(games[games["date"] <= pd.Timestamp(selection_sunday(year))])
+            market.see_lines(frozen[frozen["game_id"].isin(first_round_ids(store.read(GAMES, [year]), year))])
+        parts.append(market.corrected(frozen) if tournament else market.follow(games))
     return beside_results(store, seasons, pd.concat(parts)[SAID])
 
 
-def with_market_model(league: str, games: pd.DataFrame) -> pd.DataFrame:
-    """Day-ahead forecasts beside their lines, with each margin and total moved by the lines of earlier days."""
-    return pd.concat(Market(league, teams_in(season)).follow(season) for _, season in games.groupby("season"))
+def opening_market(store: Store, year: int, team_ids: list[int], lines: pd.DataFrame) -> Market:
+    """Before a season's first game: with what the season before's lines taught, where that season can be forecast."""
+    earlier, last_season = History(store).before(year), None
+    if gap_settings(store.league)[0].carried and year - 1 in earlier[1:] and lines["season"].eq(year - 1).any():
+        games = with_lines(walk_forward(store, [year - 1]), lines)
+        last_season = Market(store.league, teams_in(games))
+        last_season.follow(games)
+    return Market(store.league, team_ids, last_season)
 
 
 def teams_in(games: pd.DataFrame) -> list[int]:

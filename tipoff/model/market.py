@@ -6,7 +6,7 @@ wears the offset away, as the default model learns the same thing from the box s
 """
 
 import datetime
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -15,8 +15,7 @@ from threadpoolctl import threadpool_limits
 from tipoff.leagues import selection_sunday
 from tipoff.model.kalman import kalman_update
 
-KEPT = 0.9  # the share of the offsets that results bear out
-STRETCH_VARIANCE, STRETCH_DRIFT = 1e-3, 1e-5
+STRETCH_DRIFT = 1e-5
 WILDEST_MISS = 25  # points; a result counts for no more
 
 
@@ -36,16 +35,20 @@ class GapSettings:
     wear: tuple[float, float]
     reaction: tuple[float, float]
     early_games: float  # after which half of the early part is left
+    stretch: float = 1e-3  # the variance of the stretch at the start of a season
+    kept: float = 0.9  # the share of the offsets that results bear out
+    carried: float = 0.0  # the share of a team's last offset that it starts the next season with
 
 
-COLLEGE_MARGIN = GapSettings(-1, 6.3, 0.015, 0.3, 0.001, 0.28, 50, (0.06, 0.09), (0.017, -0.04), 3.1)
+COLLEGE_MARGIN = GapSettings(-1, 5.4, 0.01, 0.3, 0.001, 0.28, 68, (0.039, 0.103), (0.015, -0.026), 2.7, 0.01, carried=1)
 COLLEGE_TOTAL = GapSettings(1, 4.0, 0.1, 2.0, 0.04, 2.0, 90, (0.06, 0.16), (0.0, -0.028), 3.1)
-NBA_MARGIN = replace(
-    COLLEGE_MARGIN, drift=0.15, noise=7.2, outlier=9, wear=(0.03, 0.09), reaction=(-0.003, -0.003), early_games=10
-)
-NBA_TOTAL = replace(
-    COLLEGE_TOTAL, team=2.2, drift=0.18, outlier=16, wear=(0.1, 0.05), reaction=(-0.005, -0.003), early_games=10
-)
+NBA_MARGIN = GapSettings(-1, 6.3, 0.15, 0.3, 0.001, 7.2, 9, (0.03, 0.09), (-0.003, -0.003), 10, kept=1)
+NBA_TOTAL = GapSettings(1, 2.2, 0.18, 2.0, 0.04, 2.0, 16, (0.1, 0.05), (-0.005, -0.003), 10)
+
+
+def gap_settings(league: str) -> tuple[GapSettings, GapSettings]:
+    """The margin's and the total's."""
+    return (NBA_MARGIN, NBA_TOTAL) if league == "nba" else (COLLEGE_MARGIN, COLLEGE_TOTAL)
 
 
 class GapFilter:
@@ -54,9 +57,14 @@ class GapFilter:
     def __init__(self, count: int, settings: GapSettings) -> None:
         self.settings = settings
         self.state, self.played = np.zeros(count + 2), np.zeros(count)
-        self.covariance = np.diag([*[settings.team] * count, settings.league, STRETCH_VARIANCE])
+        self.covariance = np.diag([*[settings.team] * count, settings.league, settings.stretch])
         self.drift = np.diag([*[settings.drift] * count, settings.league_drift, STRETCH_DRIFT])
         self.has_lines = False
+
+    @property
+    def trusted(self) -> np.ndarray:
+        """The part of the state that goes into forecasts."""
+        return self.settings.kept * self.state
 
     def expect(self, games: dict[str, np.ndarray], rows: np.ndarray) -> np.ndarray:
         """The games' gaps under the state, or under each column of a matrix with the state's rows."""
@@ -93,11 +101,17 @@ class Market:
     `home_spread` and `market_total`, and once played, their scores.
     """
 
-    def __init__(self, league: str, team_ids: list[int]) -> None:
+    def __init__(self, league: str, team_ids: list[int], last_season: "Market | None" = None) -> None:
         self.teams = pd.Index(team_ids)
-        settings = (NBA_MARGIN, NBA_TOTAL) if league == "nba" else (COLLEGE_MARGIN, COLLEGE_TOTAL)
-        self.margin, self.total = (GapFilter(len(team_ids), each) for each in settings)
-        self.states_by_day: dict[datetime.date, np.ndarray] = {}  # the margin's, at the end of each day of play
+        self.margin, self.total = (GapFilter(len(team_ids), each) for each in gap_settings(league))
+        if last_season:
+            closing = pd.Series(last_season.margin.state[:-2], last_season.teams).reindex(self.teams, fill_value=0)
+            self.margin.state[:-2] = self.margin.settings.carried * closing
+        self.states_by_day = {datetime.date.min: self.margin.trusted}  # the margin's, at the end of each day of play
+
+    @property
+    def has_learned(self) -> bool:
+        return bool(self.margin.state.any() or self.total.state.any())
 
     @threadpool_limits.wrap(1, "blas")
     def follow(self, played: pd.DataFrame) -> pd.DataFrame:
@@ -110,11 +124,11 @@ class Market:
             rows = np.flatnonzero(dates == day)
             games = {name: column[rows] for name, column in columns.items()}
             for part, (gaps, gap) in enumerate([(self.margin, "margin_gap"), (self.total, "total_gap")]):
-                forecasts[rows, part] += KEPT * gaps.expect(games, gaps.state)
+                forecasts[rows, part] += gaps.expect(games, gaps.trusted)
                 gaps.covariance += gaps.drift * (day - last_day).days
                 gaps.see_lines(games, games[gap])
                 gaps.see_results(games, misses[rows, part])
-            last_day, self.states_by_day[day.date()] = day, KEPT * self.margin.state
+            last_day, self.states_by_day[day.date()] = day, self.margin.trusted
         return played.assign(margin=forecasts[:, 0], total=forecasts[:, 1])
 
     def see_lines(self, coming: pd.DataFrame) -> None:
@@ -125,7 +139,7 @@ class Market:
     def corrected(self, games: pd.DataFrame) -> pd.DataFrame:
         """The games with today's offsets on their forecasts."""
         columns = self._columns(games)
-        margin, total = (KEPT * gaps.expect(columns, gaps.state) for gaps in (self.margin, self.total))
+        margin, total = (gaps.expect(columns, gaps.trusted) for gaps in (self.margin, self.total))
         return games.assign(margin=games["margin"] + margin, total=games["total"] + total)
 
     def _columns(self, games: pd.DataFrame) -> dict[str, np.ndarray]:
