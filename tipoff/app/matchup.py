@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from operator import attrgetter
 from typing import Annotated, Any, NamedTuple
 from urllib.parse import urlencode
@@ -18,20 +18,19 @@ from tipoff.app.published import per_forecast
 from tipoff.app.routes import api, page
 from tipoff.app.standing import best_first, placings
 from tipoff.app.templating import fragment, render, script
-from tipoff.charts import Bar, Chart, bar_chart, distribution_chart, rival_tones
+from tipoff.charts import Bar, Chart, bar_chart, rival_tones
 from tipoff.errors import TipoffError
 from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.format import Team
-from tipoff.forecast.margins import MarginShape
 from tipoff.forecast.markets import Offer
 from tipoff.forecast.matchup import PART_LABELS, Matchup, MatchupReport, Site
+from tipoff.forecast.matchup_picture import margin_chart
 from tipoff.forecast.missing import missing_lately
 from tipoff.odds import parse_points
 
 MOST_OUT = 40
 STYLE = Markup('<link rel="stylesheet" href="{}">').format(static_url("matchup.css"))
 SCRIPTS = STYLE + script("picker.js") + script("matchup.js")
-CHART_REACH = 3  # standard deviations on each side
 SMALLEST_PART = 0.05  # points; less would be written as zero
 TYPED_OFFER = attrgetter(*Offer.__struct_fields__)
 blueprint = Blueprint("matchup", __name__)
@@ -128,18 +127,6 @@ def missing_lines(matchup: Matchup, lines: dict[int, str]) -> Markup | None:
         return None
     missing = missing_lately((matchup.a, matchup.b), [player.id for player in matchup.without + matchup.playing])
     return Markup("".join([lines[player.id] for _, player in missing]))
-
-
-@lru_cache(maxsize=512)
-def margin_chances(shape: MarginShape, margin: int, margin_sd: int) -> dict[int, float]:
-    reach = CHART_REACH * margin_sd
-    return {result: shape.chance_of(result, margin, margin_sd) for result in range(margin - reach, margin + reach + 1)}
-
-
-def margin_chart(matchup: Matchup, tones: tuple[str, str]) -> Chart:
-    chances = margin_chances(matchup.dictionary.shape, round(matchup.margin), round(matchup.margin_sd) or 1)
-    names = matchup.a.abbreviation, matchup.b.abbreviation
-    return distribution_chart("How likely each margin is", matchup.margin, chances, names, tones)
 
 
 def parts_chart(matchup: Matchup, tones: tuple[str, str]) -> Chart:

@@ -192,6 +192,11 @@ class Matchup:
             self.dictionary.model,
         )
 
+    def _repr_svg_(self) -> str:
+        from tipoff.forecast.matchup_picture import matchup_svg  # only Jupyter asks for this
+
+        return matchup_svg(self)
+
     def __repr__(self) -> str:
         return (
             f"<Matchup {self.a.name} {self.score_a}, {self.b.name} {self.score_b}: "
