@@ -1,4 +1,4 @@
-"""The server under load, on loopback: `python -m benchmarks.site [throughput|latency|footprint]` (Linux, wrk)."""
+"""The server under load, on loopback: `python -m benchmarks.site [throughput|latency|start]` (Linux, wrk)."""
 
 import datetime
 import json
@@ -33,7 +33,6 @@ from tipoff.leagues import LEAGUES
 ROUNDS, ROUND_SECONDS = 5, 2
 LATENCY_SECONDS = 15
 SLOW_CLIENTS = 500
-PAGES = ["", "matchup", "teams", "teams/150", "games", "bracket", "pool", "record"]
 # A bare Flask application under gunicorn's own defaults, with two workers.
 EMPTY_SERVER = """
 import sys
@@ -93,13 +92,13 @@ def random_pairs(path: str, home: Path, pairs: int = 40_000) -> list[str]:
     return [f"{path}?{urlencode(dict(zip('ab', chance.sample(names, 2), strict=True)))}" for _ in range(pairs)]
 
 
-def wrk(url: str, paths: list[str], seconds: int, compressed: bool = True) -> dict[str, float]:
+def wrk(url: str, paths: list[str], seconds: int, compressed: bool = True, connections: int = 16) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
         script, listed = Path(folder, "script.lua"), Path(folder, "paths")
         script.write_text(WRK_SCRIPT)
         listed.write_text("\n".join(random.sample(paths, len(paths))))
         header = ["-H", "Accept-Encoding: gzip"] if compressed else []
-        line = ["wrk", "-t1", "-c16", f"-d{seconds}s", *header, "-s", script, url, "--", listed]
+        line = ["wrk", "-t1", f"-c{connections}", f"-d{seconds}s", *header, "-s", script, url, "--", listed]
         return json.loads(subprocess.run(line, check=True, capture_output=True).stdout.splitlines()[-1])
 
 
@@ -113,6 +112,15 @@ def cpu_seconds(master: int) -> float:
     return sum(int(times.split()[0]) for times in worker_files(master, "schedstat")) / 1e9
 
 
+def settle(url: str, master: int) -> None:
+    """Wait until a new server has started and has nothing left to do."""
+    fetch(f"{url}/healthz")
+    before = -1.0
+    while (now := cpu_seconds(master)) - before > 0.01:
+        before = now
+        time.sleep(1)
+
+
 def throughput(home: Path) -> None:
     """Requests a second by the clock, and by the worker's CPU time, which other work on the machine upsets less."""
     with running("-c", EMPTY_SERVER) as empty, serving(home, 2) as site:
@@ -123,8 +131,8 @@ def throughput(home: Path) -> None:
             "matchup page, gzipped": (site, pages, True),
             "matchup page, plain": (site, pages, False),
         }
+        settle(*site)
         for (url, _), paths, _ in loads.values():
-            fetch(url + paths[0])
             wrk(url, paths, ROUND_SECONDS)
         rates: dict[tuple[str, str], list[float]] = defaultdict(list)
         for _ in range(ROUNDS):  # in turns, so that a busy moment falls on all alike
@@ -162,9 +170,8 @@ def repeating(job: Callable[[], object], pause: float) -> Iterator[None]:
 def latency(home: Path) -> None:
     dictionary, paths = tipoff.load("mbb", home).dictionary, random_pairs("/api/v1/mbb/matchup", home)
     sizes, days, optimized = count(100), count(1), Counter()
-    with serving(home, 2) as (url, _), ExitStack() as during:
-        fetch(url + paths[0])
-        wrk(url, paths, 3)  # both workers have started
+    with serving(home, 2) as (url, pid), ExitStack() as during:
+        settle(url, pid)
 
         def optimize() -> None:  # a new size each time, so that no answer is remembered
             optimized[fetch(f"{url}/api/v1/mbb/pool", {"size": next(sizes)})[0]] += 1
@@ -189,7 +196,7 @@ def latency(home: Path) -> None:
     )
 
 
-def footprint(home: Path) -> None:
+def start(home: Path) -> None:
     starts, work = [], []
     for _ in range(5):
         began = time.perf_counter()
@@ -201,15 +208,6 @@ def footprint(home: Path) -> None:
         f"From the command to the front page: {statistics.median(starts):.2f} s "
         f"({statistics.median(work):.2f} s of CPU in the master and its workers)"
     )
-    with serving(home, 1) as (url, pid):
-        paths = [f"/{league}/{page}" for league in ("mbb", "wbb") for page in PAGES]
-        replies = {path: fetch(url + path) for path in [*paths, "/nba/", "/nba/live", "/soccer", "/api"]}
-        assert all(status == 200 for status, _ in replies.values()), {path: r[0] for path, r in replies.items()}
-        largest = max(replies, key=lambda path: len(replies[path][1]))
-        print(f"Largest page: {largest}, {len(replies[largest][1]) / 1000:.0f} KB on the wire")
-        wrk(url, random_pairs("/mbb/matchup", home), 3)
-        peak = int(re.findall(r"VmHWM:\s+(\d+)", worker_files(pid, "status")[0])[0])
-        print(f"A worker's peak memory, with every forecast loaded: {peak / 1000:.0f} MB")
 
 
 def measure(bench: Bench) -> None:
@@ -230,10 +228,13 @@ def measure(bench: Bench) -> None:
         bench.time("API" if path.startswith("/api/") else "page", path, usual, tenfold, "pairs")
 
 
-if __name__ == "__main__":
-    parts = {"throughput": throughput, "latency": latency, "footprint": footprint}
-    for part in sys.argv[1:] or parts:
-        with tempfile.TemporaryDirectory() as scratch:  # a copy of the forecasts that `tipoff serve` would use
-            for league in LEAGUES:
+def run_parts(parts: dict[str, Callable[[Path], None]], chosen: list[str]) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        for part in chosen or parts:
+            for league in LEAGUES:  # a copy of the forecasts that `tipoff serve` would use
                 publish_into(Path(scratch), tipoff.load(league).dictionary)
             parts[part](Path(scratch))
+
+
+if __name__ == "__main__":
+    run_parts({"throughput": throughput, "latency": latency, "start": start}, sys.argv[1:])
