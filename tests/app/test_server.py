@@ -52,10 +52,11 @@ def test_a_request_that_is_never_finished_is_hung_up_on():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it signals a process group")
-def test_ctrl_c_stops_the_server_quietly():
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_stops_the_server_quietly(stop):
     with started(stderr=subprocess.PIPE, start_new_session=True) as (process, port):
         assert get(port, "/healthz")["status"] == "ok"
-        os.killpg(process.pid, signal.SIGINT)
+        os.killpg(process.pid, stop)
         assert (process.communicate()[1], process.returncode) == ("", 0)
 
 

@@ -77,15 +77,3 @@ def create_app(
     for section in SECTIONS:
         app.register_blueprint(section.blueprint)
     return app
-
-
-def warm_up(app: Flask, pause: Callable[[], object]) -> None:
-    """Compile the templates and open each section once, so that no visitor waits for either. Others run at `pause`."""
-    for name in app.jinja_env.list_templates():
-        pause()
-        app.jinja_env.get_template(name)
-    client = app.test_client()
-    for league, sections in templating.SECTIONS.items():
-        for path in ("", *sections, "search?q=warm"):
-            pause()
-            client.get(f"/{league}/{path}")

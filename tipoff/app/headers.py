@@ -22,7 +22,7 @@ COMPRESSION = {
     "COMPRESS_ALGORITHM": ENCODINGS,
     "COMPRESS_ALGORITHM_STREAMING": ENCODINGS,
     "COMPRESS_EVALUATE_CONDITIONAL_REQUEST": False,
-    "COMPRESS_LEVEL": 4,
+    "COMPRESS_LEVEL": 2,
 }
 # A browser asks before it lets another site post JSON or revalidate, and hides the headers that are not named.
 CROSS_ORIGIN = {

@@ -13,13 +13,13 @@ from gevent.lock import Semaphore
 from gevent.server import StreamServer
 from gunicorn.workers.ggevent import GeventWorker
 
-from tipoff.app.factory import warm_up
+from tipoff.app import pool_jobs
 from tipoff.app.server import MOST_CONNECTIONS, REQUEST_SECONDS
+from tipoff.app.warming import ONE_POLL, keep_warm
 
 ACCEPTS_A_TURN = 8  # few enough that a burst is still shared between the workers
 COSTLY_SECONDS = 0.004  # of CPU; a look-up takes a twentieth of this
 MOST_COSTLY_KINDS = 2_000
-ONE_POLL = 1e-6  # seconds; any timer lets the event loop look at its sockets, which sleep(0) does not
 
 
 class OneSend:
@@ -73,10 +73,16 @@ class Worker(GeventWorker):
         # open ones. This process's own copy of the settings is told that it is alone.
         self.cfg.set("workers", 1)
         StreamServer.max_accept = ACCEPTS_A_TURN
-        gc.freeze()  # collections then pass over the imported code, and pause for less
         self.turns = Turns()
-        gevent.spawn(warm_up, self.wsgi, partial(gevent.sleep, ONE_POLL))
-        super().run()
+        gevent.spawn(keep_warm, self.wsgi, gevent.sleep)
+        try:
+            super().run()
+        finally:
+            gc.unfreeze()  # or what `keep_warm` froze would outlast gevent, and its finalizers would print errors
+
+    def handle_exit(self, signal: int, frame: Any) -> None:
+        super().handle_exit(signal, frame)
+        gevent.spawn(pool_jobs.stop)
 
     def handle_quit(self, signal: int, frame: Any) -> None:
         if self.alive:  # Ctrl+C arrives twice, from the terminal and from the master, and a second exit is noisy
