@@ -51,8 +51,8 @@ def test_a_whole_number_spread_can_push(client, spread):
         (f"{MATCHUP}?a=1", 400, "Missing b"),
         (f"{MATCHUP}?a=1&b=1", 400, "cannot play itself"),
         (f"{MATCHUP}?a=1&b=2&site=home", 400, "site: Expected one of a, b, neutral"),
-        (f"{MATCHUP}?a=1&b=2&spread=nan", 400, "spread"),
-        (f"{MATCHUP}?a=1&b=2&total=lots", 400, "total: Expected a number"),
+        (f"{MATCHUP}?a=1&b=2&spread=nan", 400, "'nan' is not a number"),
+        (f"{MATCHUP}?a=1&b=2&total=lots", 400, "'lots' is not a number"),
         (f"{MATCHUP}?a=1&b=2&date=tomorrow", 400, "YYYY-MM-DD"),
         (f"{MATCHUP}?a=1&b=2&date=2026-01-01", 400, "no upcoming game"),
         (f"{MATCHUP}?a=1&b=2&without=Nobody", 400, "not in the rotation"),
@@ -111,7 +111,8 @@ def test_a_team_has_its_ranks_results_and_tournament_odds(client):
     assert best["results"][0]["opponent"] == "Birch Bay"
 
 
-def test_games_agree_with_the_matchup_and_carry_the_market_and_results(client):
+def test_games_agree_with_the_matchup_and_carry_the_market_and_results(client, monkeypatch):
+    monkeypatch.setenv("TIPOFF_TODAY", "2026-03-16")
     games = client.get("/api/v1/mbb/games").json
     game, matchup = games["upcoming"][0], client.get(f"{MATCHUP}?a=1&b=2&date=2026-03-16").json
     assert (game["margin"], game["total"], game["p_home"]) == (matchup["margin"], matchup["total"], matchup["p_a"])

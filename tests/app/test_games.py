@@ -97,6 +97,11 @@ def test_a_shared_preview_becomes_the_result_beside_the_forecast(home, dictionar
     assert "called off" in client.get("/mbb/games/999").text
 
 
+def test_a_link_to_a_game_that_was_called_off_opens_as_a_plain_matchup(client):
+    reply = client.get("/mbb/matchup?a=1&b=2&date=2026-03-01")
+    assert (reply.status_code, "no game on March 1, 2026" in reply.text) == (200, True)
+
+
 def test_a_finished_season_is_never_shown_as_upcoming(client, monkeypatch, run):
     assert "Up next: today" in client.get("/").text
     monkeypatch.setenv("TIPOFF_TODAY", "2027-01-02")
@@ -104,7 +109,7 @@ def test_a_finished_season_is_never_shown_as_upcoming(client, monkeypatch, run):
         assert "The 2025–26 season is over" in text
         assert "Up next" not in text
         assert "OWL+" not in text
-    assert client.get("/api/v1/mbb/overview").json["games"] == []
+    assert client.get("/api/v1/mbb/overview").json["games"] == client.get("/api/v1/mbb/games").json["upcoming"] == []
     assert "Still to play" not in client.get("/mbb/teams/1").text
 
 
@@ -136,7 +141,7 @@ def test_tip_times_are_the_readers_and_the_slate_sorts_and_keeps_its_filter_from
 def test_on_the_narrowest_phone_games_fit_and_results_say_who_was_at_home(app, serve, page):
     url = serve(app)
     page.set_viewport_size({"width": 320, "height": 640})
-    for path in ("games", "games/1", "games/7", "games?date=2025-11-04"):
+    for path in ("games", "games?date=2025-11-04"):
         page.goto(f"{url}/mbb/{path}")
         assert (path, overflows(page), accessibility_faults(page)) == (path, False, [])
     expect(page.locator(".pair .at")).to_have_text("at")

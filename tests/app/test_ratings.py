@@ -85,6 +85,19 @@ def test_find_a_team_knows_other_names_and_back_shows_the_menu_of_its_table(home
     expect(page.get_by_label("Conference")).to_have_value("")
 
 
+def test_a_whole_name_filters_to_its_team_alone_and_a_lookalike_to_none(home):
+    made = made_up_dictionary(count=4)
+    teams = [replace(made.teams[0], name="Duke"), replace(made.teams[1], mascot="Dukes"), *made.teams[2:]]
+    client = create_app(publish_into(home, replace(made, teams=teams))).test_client()
+    for typed, ids in {"Duke": [1], "duk": [1, 2], "Luke": []}.items():
+        assert [team["id"] for team in client.get(f"{TEAMS}?team={typed}").json["teams"]] == ids
+
+
+def test_a_team_without_player_data_says_why_it_has_no_rotation(site, serve, page):
+    page.goto(f"{serve(site)}/nba/teams/1")
+    expect(page.get_by_text("no player box scores for this team")).to_be_visible()
+
+
 def test_the_search_box_opens_a_team(site, serve, page):
     page.goto(f"{serve(site)}/mbb/record")
     page.get_by_role("combobox", name="Search").fill("cedar cr")
@@ -112,6 +125,8 @@ def test_every_page_says_whose_chances_it_shows(home):
     assert all("chances in mine.csv" in client.get(f"/mbb/{path}").text for path in ("", "teams", "games", "matchup"))
 
 
-def test_the_api_pages_examples_use_the_address_that_the_reader_came_by(client):
+def test_the_api_pages_examples_use_the_address_that_the_reader_came_by(client, site, serve, page):
+    page.goto(f"{(url := serve(site))}/api")
+    expect(page.locator("pre", has_text="curl").first).to_contain_text(f"curl {url}/api/v1/")
     assert "curl http://one.test/api/v1/" in client.get("/api", base_url="http://one.test").text
     assert "curl https://two.test:8/api/v1/" in client.get("/api", base_url="https://two.test:8").text

@@ -11,7 +11,7 @@ from tipoff.forecast.selection import select_teams
 
 class TeamFilter(Struct):
     conference: Annotated[str, Meta(max_length=100, description="Only this conference's teams.")] = ""
-    team: Annotated[str, Meta(max_length=100, description="Only teams with this id, name or start of one.")] = ""
+    team: Annotated[str, Meta(max_length=100, description="Only this team, or all that begin so.")] = ""
 
     def address(self, **changes: object) -> str:
         """The query string of this request with `changes`, less whatever is at its default."""

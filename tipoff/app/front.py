@@ -4,7 +4,7 @@ import datetime
 from contextlib import suppress
 from typing import Annotated
 
-from flask import Blueprint, Response
+from flask import Blueprint, Response, current_app
 from msgspec import Meta, Struct
 from werkzeug.exceptions import NotFound
 
@@ -87,6 +87,8 @@ def league_front(forecast: Forecast) -> str:
         view=overview(forecast),
         lead=front_lead(forecast),
         links=team_links(forecast),
+        ranked_links=team_links(forecast, True),
+        kept_current=current_app.config.get("KEPT_CURRENT"),
         today=clock.today(),
         movers=movers(ratings_today(forecast)),
         other=other,

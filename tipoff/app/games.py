@@ -31,6 +31,7 @@ from tipoff.forecast.slate import (
     slate,
     upcoming_game,
 )
+from tipoff.formatting import season
 
 DAYS_ON_EACH_SIDE = 3
 blueprint = Blueprint("games", __name__)
@@ -54,7 +55,8 @@ class OneGame(Struct):
 @per_forecast
 def usual_days(forecast: Forecast, today: datetime.date) -> Games:
     """Up to 700 games, so they are worked out once a day."""
-    return slate(forecast, schedule(forecast), schedule(forecast).around_as_of(), None)
+    games = slate(forecast, schedule(forecast), schedule(forecast).around_as_of(), None)
+    return structs.replace(games, upcoming=[]) if games.season_over else games
 
 
 @api(blueprint, "/<league:league>/games")
@@ -86,6 +88,7 @@ def games_page(forecast: Forecast, query: GamesQuery) -> str:
         games=games_api(forecast, structs.replace(query, team="")),
         shown=chosen_teams(forecast, TeamFilter(team=query.team)),  # the rest are hidden, ready for another name
         links=team_links(forecast),
+        ranked_links=team_links(forecast, True),
         earlier=listed.days[:at][-DAYS_ON_EACH_SIDE:],
         later=[day for day in listed.days[at:] if day != date][:DAYS_ON_EACH_SIDE],
         twin=f"/api/v1/{forecast.league.code}/games?{query.address()}",
@@ -97,7 +100,10 @@ def game_api(forecast: Forecast, game_id: int) -> OneGame:
     """One game of the season, by its id: the forecast before it, and afterwards the result beside that forecast."""
     game = schedule(forecast).by_id.get(game_id)
     if game is None:
-        raise NotFound(f"The {forecast.season} schedule has no game {game_id}. It may have been called off.")
+        raise NotFound(
+            f"The {season(forecast.season)} schedule has no game {game_id}. "
+            "It may have been called off, be waiting for its result, or belong to another season."
+        )
     if isinstance(game, Game):
         return OneGame(forecast.as_of, upcoming_game(forecast, game), None)
     return OneGame(forecast.as_of, None, recent_game(forecast, game))

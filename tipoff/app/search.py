@@ -1,4 +1,4 @@
-"""The one search, for teams and players: behind the search box, the team pickers and the filters."""
+"""The one search, for teams and players: behind the search box and the team pickers."""
 
 from typing import Annotated
 
@@ -11,15 +11,14 @@ from tipoff.app.standing import best_first
 from tipoff.app.templating import render
 from tipoff.charts import team_tone
 from tipoff.forecast.forecast import Forecast
-from tipoff.forecast.selection import teams_fitting
 
-MOST_PLAYERS = 25
+MOST_FOUND = 25
 blueprint = Blueprint("search", __name__)
 
 
 class SearchQuery(Struct):
     q: Annotated[str, Meta(max_length=100, description="Part of a name, as typed so far.")] = ""
-    limit: Annotated[int, Meta(ge=1, le=400, description=f"The most teams, and players up to {MOST_PLAYERS}.")] = 8
+    limit: Annotated[int, Meta(ge=1, le=MOST_FOUND, description="The most teams, and the most players.")] = 8
     players: Annotated[bool, Meta(description="Whether to look for players too.")] = True
 
 
@@ -43,11 +42,11 @@ class Suggestions(Struct):
 def search_api(forecast: Forecast, query: SearchQuery) -> Suggestions:
     """Teams and players that fit the start of a name, for a type-ahead. With nothing typed, the best teams."""
     names = forecast.names
-    players = forecast.find_players(query.q, min(query.limit, MOST_PLAYERS)) if query.q and query.players else []
+    players = forecast.find_players(query.q, query.limit) if query.q and query.players else []
     if not query.q:
         ids = [team.id for team in best_first(forecast)]
     else:  # a player's name is no misspelled team's
-        ids = names.suggest(query.q, query.limit, alike=False) if players else teams_fitting(forecast, query.q)
+        ids = names.suggest(query.q, query.limit, alike=not players)
     return Suggestions(
         [
             Suggestion(team.id, names.label(team.id), team.abbreviation, team_tone(team))
@@ -59,7 +58,7 @@ def search_api(forecast: Forecast, query: SearchQuery) -> Suggestions:
 
 @page(blueprint, "/<league:league>/search")
 def search_page(forecast: Forecast, query: SearchQuery) -> ResponseReturnValue:
-    found = search_api(forecast, SearchQuery(query.q, MOST_PLAYERS))
+    found = search_api(forecast, SearchQuery(query.q, MOST_FOUND))
     if (team_id := forecast.names.find(query.q, typos=False)) is not None:
         return redirect(f"/{forecast.league.code}/teams/{team_id}")
     if len(found.players) == 1 and not found.teams:

@@ -80,10 +80,10 @@ def ratings_today(forecast: Forecast) -> list[RatedTeam]:
 
 
 @per_forecast
-def team_links(forecast: Forecast) -> dict[int, Markup]:
+def team_links(forecast: Forecast, with_ranks: bool = False) -> dict[int, Markup]:
     """By id. A long table spends most of its time on these, so they are drawn once."""
     link = fragment("macros.html").team_link
-    return {team.id: link(forecast.league, team) for team in forecast.teams}
+    return {team.id: link(forecast.league, team, rank=with_ranks and team.rank) for team in forecast.teams}
 
 
 def ranked(values: Mapping[int, float | None], more_is_better: bool = True) -> dict[int, int]:

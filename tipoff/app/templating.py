@@ -16,6 +16,7 @@ from tipoff.forecast.age import age
 from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.missing import status
 from tipoff.forecast.selection import conferences
+from tipoff.forecast.slate import season_over
 from tipoff.leagues import LEAGUES
 
 EVERY_LEAGUE = {"games": "Games", "season": "Season", "teams": "Ratings", "players": "Players", "matchup": "Matchup"}
@@ -38,8 +39,8 @@ def masthead(place: str, section: str) -> Markup:
 
 
 @lru_cache(maxsize=64)
-def dateline(as_of: datetime.date, old: str | None, place: str) -> Markup:
-    return fragment("frame.html").dateline(as_of, old, place)
+def dateline(as_of: datetime.date, old: str | None, place: str, finished: int | None) -> Markup:
+    return fragment("frame.html").dateline(as_of, old, place, finished)
 
 
 @cache
@@ -69,22 +70,24 @@ def whose_numbers(forecast: Forecast | None) -> str | None:
 
 
 def render(template: str, **context: Any) -> str:
-    """Render a page that extends base.html. Pass `forecast`, or `as_of` for a page that has none."""
+    """Render a page that extends base.html. Pass `forecast`, or `as_of` for a page that has none, and any `notice`."""
     path, query = request.path, request.query_string.decode(errors="replace")
     place, _, rest = path[1:].partition("/")
     forecast = context.get("forecast")
     league = forecast.league if forecast else LEAGUES.get(place)
     as_of = context.get("as_of", forecast.as_of if forecast else None)
+    finished = forecast.season if forecast and season_over(forecast) else None
+    notices = [*(notice(forecast) for notice in current_app.extensions["notices"]), context.get("notice")]
     frame = {
         "forecast": None,
         "league": league,
         "as_of": as_of,
         "twin": f"/api/v1{path}?{query}" if query else f"/api/v1{path}",
-        "notices": filter(None, [notice(forecast) for notice in current_app.extensions["notices"]]),
+        "notices": filter(None, notices),
         "common_links": common_links(),
         "color_link": color_link(forecast) if forecast else "",
         "masthead": masthead(place, rest.partition("/")[0]),
-        "dateline": dateline(as_of, age(as_of), league.code if league else place) if as_of else "",
+        "dateline": dateline(as_of, age(as_of), league.code if league else place, finished) if as_of else "",
     }
     return current_app.jinja_env.get_template(template).render(frame | context)
 

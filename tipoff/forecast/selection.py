@@ -27,7 +27,7 @@ def select_teams(forecast: Forecast, conference: str = "", team: str = "") -> se
 
 
 def teams_fitting(forecast: Forecast, text: str) -> list[int]:
-    """The team with this id, else those that a person typing `text` may mean, the likeliest first."""
-    if text.isdecimal() and (team_id := forecast.names.find(text)) is not None:
+    """The one team with this id or name, else all whose names begin so. Duke is not also the Duquesne Dukes."""
+    if (team_id := forecast.names.find(text, typos=False)) is not None:
         return [team_id]
-    return forecast.names.suggest(text, len(forecast.teams))
+    return forecast.names.suggest(text, len(forecast.teams), alike=False)

@@ -58,7 +58,7 @@ class RecentGame(Fixture, kw_only=True):
 
 class Games(Struct):
     as_of: datetime.date
-    season_over: Annotated[bool, Meta(description="If so, `upcoming` was played after the data stops.")]
+    season_over: Annotated[bool, Meta(description="If so, only a `date` lists `upcoming` games.")]
     days: Annotated[list[datetime.date], Meta(description="Every day that has games in this forecast.")]
     upcoming: Annotated[list[UpcomingGame], Meta(description="By day, and within a day the best to watch first.")]
     recent: Annotated[list[RecentGame], Meta(description="The latest day first, and within a day the best teams.")]

@@ -1,4 +1,6 @@
 // What every page has: the Share button, local times, CSV downloads and the filter forms.
+const TYPING_PAUSE = 900; // milliseconds
+
 async function share(button) {
   const url = new URL(button.dataset.share || location.href, location.href).href;
   if (navigator.share && matchMedia("(pointer: coarse)").matches) {
@@ -44,7 +46,7 @@ for (const time of document.querySelectorAll("time[data-local]")) {
 // Hides the rows whose data-teams has no team that fits the typed name. The server does the matching.
 async function narrow(input) {
   const typed = input.value.trim();
-  const reply = typed && (await fetch(`${input.dataset.find}&${new URLSearchParams({ q: typed })}`).catch(() => null));
+  const reply = typed && (await fetch(`${input.dataset.find}?${new URLSearchParams({ team: typed })}`).catch(() => null));
   const ids = reply?.ok && (await reply.json()).teams.map((team) => String(team.id));
   if (typed !== input.value.trim() || (typed && !ids)) return;
   const rows = [...document.querySelectorAll("tr[data-teams]")];
@@ -62,9 +64,14 @@ async function narrow(input) {
 for (const form of document.querySelectorAll("form[data-filters]")) {
   const find = form.querySelector("[data-find]");
   find?.addEventListener("input", () => narrow(find));
+  let keyed = false;
+  let waiting;
+  form.addEventListener("keydown", () => (keyed = true));
+  form.addEventListener("pointerdown", () => (keyed = false));
   form.addEventListener("change", ({ target }) => {
-    // A date that is still being typed is out of range.
-    if (target.matches("select, [type=radio], [type=date]") && target.validity.valid) form.submit();
+    clearTimeout(waiting);
+    if (!target.matches("select, [type=radio], [type=date]") || !target.validity.valid) return;
+    waiting = setTimeout(() => form.submit(), keyed ? TYPING_PAUSE : 0); // each key changes a date or a closed menu
   });
   form.addEventListener("formdata", ({ formData }) => {
     for (const [name, value] of [...formData]) if (!value) formData.delete(name);
