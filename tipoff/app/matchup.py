@@ -12,7 +12,7 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from msgspec import Meta, Struct, structs
 
-from tipoff.app.addresses import played_address
+from tipoff.app.addresses import dated_game, played_address
 from tipoff.app.assets import static_url
 from tipoff.app.published import per_forecast
 from tipoff.app.routes import api, page
@@ -26,6 +26,7 @@ from tipoff.forecast.markets import Offer
 from tipoff.forecast.matchup import PART_LABELS, Matchup, MatchupReport, Site
 from tipoff.forecast.matchup_picture import margin_chart
 from tipoff.forecast.missing import missing_lately
+from tipoff.formatting import day
 from tipoff.odds import parse_points
 
 MOST_OUT = 40
@@ -172,6 +173,10 @@ def still_listed(forecast: Forecast, teams: tuple[Team, Team], query: MatchupFor
 def matchup_page(forecast: Forecast, query: MatchupForm) -> ResponseReturnValue:
     if query.date and (result := played_address(forecast, query.a, query.b, query.date)):
         return redirect(result)
+    if query.date and not dated_game(forecast, query.a, query.b, query.date):
+        notice = f"These teams have no game on {day(query.date)} in this forecast, so this is a plain matchup."
+        query = structs.replace(query, date=None)
+        return draw(forecast, query, notice=notice, twin="/api/v1" + address(forecast, query))
     return draw(forecast, query)
 
 
