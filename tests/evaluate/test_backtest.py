@@ -28,7 +28,7 @@ def test_a_backtest_reports_what_it_writes_beside_the_lines_and_rivals(run, game
     verdicts = {line.split()[0]: line for line in output.splitlines() if "Margin error" in line}
     assert "Tipoff is better" in verdicts["Betting"] and "Tipoff is worse" in verdicts["Oracle"]
     assert "A profit beyond chance" in output and "Chance shown to cover" in output
-    assert written["home_name"].tolist() == [team_name(team - 1) for team in written["home_id"]]
+    assert written["home"].tolist() == [team_name(team - 1) for team in written["home_id"]]
     assert "Spread, Kelly" in "".join(ElementTree.parse(chart).getroot().itertext())
 
 

@@ -116,7 +116,7 @@ def test_the_backtest_is_what_was_served_on_a_mid_season_day(store, run, home, m
     forecast = tipoff.load()
     assert forecast.dictionary.model == model
     for row in tested[tested["date"].dt.date == day].itertuples():
-        game = forecast.matchup(row.home_name, row.away_name, date=day)
+        game = forecast.matchup(row.home, row.away, date=day)
         assert game.margin == pytest.approx(row.margin, abs=0.02)
         assert (game.total, game.margin_sd) == pytest.approx((row.total, row.margin_sd), abs=0.16)
         home_side, away_side = game.bets(Offer(spread=row.home_spread))

@@ -7,10 +7,11 @@ from pathlib import Path
 
 import pandas as pd
 
+from tipoff.data.export import with_names
 from tipoff.data.games import ids_in_any_source
 from tipoff.data.seasons import fragments
 from tipoff.data.store import Store
-from tipoff.data.tables import GAMES, LINES, TEAMS, Table, table
+from tipoff.data.tables import GAMES, LINES, Table, table
 from tipoff.errors import TipoffError
 from tipoff.evaluate.grading import FORECAST, MARKET, with_lines
 from tipoff.evaluate.offers import SPREAD_INPUTS, shown_chances
@@ -30,7 +31,7 @@ RIVAL_COLUMNS = {
 }
 OUT_COLUMNS = [
     "game_id", "season", "date", "home_id", "away_id", "neutral", "postseason", *FORECAST, "home_score", "away_score",
-    "home_name", "away_name",
+    "home", "away",
 ]  # fmt: skip
 
 
@@ -130,14 +131,8 @@ def read_rivals(path: Path, stored_ids: pd.Series) -> pd.DataFrame:
 
 def write_forecasts(store: Store, backtest: Backtest, path: Path) -> None:
     """Where there are spreads, each game also has the chances that the site would have shown for its own."""
-    games, names = (
-        backtest.games,
-        store.read(TEAMS).drop_duplicates("team_id", keep="last").set_index("team_id")["name"],
-    )
-    rows = games.assign(
-        date=games["date"].dt.date, home_name=games["home_id"].map(names), away_name=games["away_id"].map(names)
-    )
-    rows = rows[OUT_COLUMNS]
+    games = backtest.games
+    rows = with_names(store, games.assign(date=games["date"].dt.date))[OUT_COLUMNS]
     if len(shown := shown_chances(store.league, backtest.model, games, Pooling.spread, SPREAD_INPUTS)):
         rows = rows.assign(
             home_spread=games["home_spread"],
