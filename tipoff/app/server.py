@@ -7,15 +7,14 @@ from collections.abc import Callable
 from wsgiref.types import WSGIApplication
 
 MOST_DEFAULT_WORKERS = 4
-MOST_WORKERS_BESIDE_UPDATE = 2  # so that both fit a 512 MB host, which may show many cores
 MOST_CONNECTIONS = 10_000  # for each worker
 HEADER_SECONDS = 5  # to send a request's headers, or to begin the next request
 REQUEST_SECONDS = 60  # to send the body and take the reply
 
 
-def default_workers(beside_update: bool = False) -> int:
+def default_workers() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, MOST_WORKERS_BESIDE_UPDATE if beside_update else MOST_DEFAULT_WORKERS)
+    return min(cores, MOST_DEFAULT_WORKERS)
 
 
 def listen(host: str, port: int) -> socket.socket:
