@@ -15,6 +15,7 @@ from tipoff.data.store import Store
 from tipoff.data.tables import GAMES
 from tipoff.errors import TipoffError
 from tipoff.home import find_home
+from tipoff.scraper.lines_file import has_one_sign
 from tipoff.scraper.lines_signs import OWN_HEADING, USUAL_HEADING, settle_signs, witnesses
 
 FILES, SIZES = 100, (1, 3, 10, 30)
@@ -39,7 +40,7 @@ def main() -> None:
                     file = lines.iloc[random.choice(len(lines), size, replace=False)]
                     try:
                         given = file.assign(home_spread=written(file["home_spread"]))
-                        read, _ = settle_signs(given, seen.loc[file.index], prior, None)
+                        read, _ = settle_signs(given, seen.loc[file.index], prior, None, has_one_sign(given))
                         counts["right" if read.eq(file["home_spread"]).all() else "misread"] += 1
                     except TipoffError:
                         counts["refused"] += 1

@@ -137,6 +137,13 @@ def test_favorites_spreads_that_name_no_favorite_are_refused(store, fair, tmp_pa
         read_lines(tmp_path / "f.csv", store)
 
 
+def test_a_few_spreads_of_one_sign_are_refused_when_one_of_them_looks_like_the_visitors(store, fair, tmp_path):
+    few = pd.concat([fair[fair["spread"] < -6].head(5), fair[fair["spread"].between(2, 4)].head(1)])
+    few.assign(spread=-few["spread"].abs()).to_csv(tmp_path / "f.csv", index=False)
+    with pytest.raises(TipoffError, match=r"all have one sign, .* 7\. If they are the favorites'"):
+        read_lines(tmp_path / "f.csv", store)
+
+
 def test_moneylines_in_each_others_columns_do_not_reverse_good_spreads(store, fair, tmp_path):
     fair.assign(home_ml=(fair["spread"] > 0).map({True: -400, False: 400})).to_csv(tmp_path / "f.csv", index=False)
     with pytest.raises(TipoffError, match="in each other's columns"):

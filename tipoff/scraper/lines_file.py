@@ -74,8 +74,9 @@ def lines_in(sheet: Sheet, store: Store, season: int | None, sign: Sign | None) 
     rows = values.mask(impossible).assign(line=sheet.lines, game_id=game_id).dropna(subset="game_id")
     lines, disputed = one_for_each_game(rows.astype({"game_id": "int64"}), several_books)
     refuse_scores(sheet, lines, games)
+    seen = witnesses(lines, games)
     try:
-        lines["home_spread"], signs = settle_signs(lines, witnesses(lines, games), sign_prior(sheet), sign)
+        lines["home_spread"], signs = settle_signs(lines, seen, sign_prior(sheet), sign, has_one_sign(claims))
     except TipoffError as error:
         raise TipoffError(f"Nothing was read from {sheet.name}: {error}") from error
 
@@ -200,6 +201,13 @@ def refuse_scores(sheet: Sheet, lines: pd.DataFrame, games: pd.DataFrame) -> Non
         if len(misses) >= FEWEST_SCORES and misses.eq(0).mean() > 0.9:
             what = column.removeprefix("home_")
             raise TipoffError(f"The {what}s in {sheet.name} come from the final scores. Remove or rename that column.")
+
+
+def has_one_sign(claims: pd.DataFrame) -> bool:
+    """Whether the spreads are all plus or all minus, in a layout that does not name the team that each is for."""
+    named = claims.filter(["team", "favorite", "spread_team"]).ne("").to_numpy().any()
+    spreads = claims.filter(["spread", "home_spread", "away_spread"]).to_numpy(float)
+    return not named and not ((spreads > 0).any() and (spreads < 0).any())
 
 
 def sign_prior(sheet: Sheet) -> float:

@@ -22,10 +22,13 @@ DEGREES_OF_FREEDOM = 4
 MARGIN_SD = 11  # turns a moneyline's chance into a margin
 CLEAR = 3.0  # 20 to 1
 MIXED = 6.0  # 400 to 1 that the rows follow no one rule
+UNSIGNED = 0.7  # 2 to 1. A file of one sign is suspect already
+VISITOR_FAVORED = 0.4  # odds, before any witness
 REVERSED_SHARES = np.array([0.01, 0.99, 0.25, 0.5, 0.75])  # of the rows: as written, reversed, and three mixtures
 OWN_HEADING, USUAL_HEADING = 4.0, 2.0  # what a heading such as home_spread, or spread, is worth beforehand
 FEWEST_GAMES_TO_RATE = 5
 LAST_SEASON_WEIGHT = 0.2
+NAME_THEM = "If they are the favorites' spreads, add a column headed favorite that names each."
 OPTION = "If you know its rule, import it with --favorite-sign minus or --favorite-sign plus."
 
 
@@ -38,8 +41,13 @@ def witnesses(lines: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(dict(zip(USUAL_MISS, margins, strict=True)))
 
 
-def settle_signs(lines: pd.DataFrame, seen: pd.DataFrame, prior: float, given: Sign | None) -> tuple[pd.Series, str]:
-    """The home spreads, the right way round, and a note on how that is known. `lines` has each game's `line` number."""
+def settle_signs(
+    lines: pd.DataFrame, seen: pd.DataFrame, prior: float, given: Sign | None, one_sign: bool
+) -> tuple[pd.Series, str]:
+    """The home spreads, the right way round, and a note on how that is known. `lines` has each game's `line` number.
+
+    With `one_sign`, the file writes every spread with the same sign and names no team for it.
+    """
     spreads = lines["home_spread"]
     if not spreads.abs().gt(0).any():
         return spreads, ""
@@ -58,8 +66,14 @@ def settle_signs(lines: pd.DataFrame, seen: pd.DataFrame, prior: float, given: S
     if max(mixtures) - max(as_written, as_reversed) > MIXED:
         against = lines.loc[evidence.sum(axis="columns") * np.sign(belief) < -CLEAR / 2, "line"]
         raise TipoffError(
-            f"its spreads follow no one rule of signs: see {on_lines(sorted(against))}. If they are the favorites' "
-            f"spreads, add a column headed favorite that names each. {OPTION}"
+            f"its spreads follow no one rule of signs: see {on_lines(sorted(against))}. {NAME_THEM} {OPTION}"
+        )
+    # The likelihood ratio for a file that only gives each favorite's margin, whichever team that is.
+    doubts = np.log1p(VISITOR_FAVORED * np.exp(-evidence.sum(axis="columns") * np.sign(belief)))[spreads.ne(0)]
+    if one_sign and doubts.sum() > UNSIGNED:
+        raise TipoffError(
+            f"its spreads all have one sign, yet the other team may be the favorite on "
+            f"{on_lines(sorted(lines.loc[doubts.nlargest(3).index, 'line']))}. {NAME_THEM} {OPTION}"
         )
     if not _side(belief):
         raise TipoffError(

@@ -94,9 +94,8 @@ def _subtrees(contest: Contest, winners: Integers, points: Integers) -> tuple[li
         parts = parts.reshape(won.shape)
         winner = np.empty(len(distinct), np.int64)
         winner[parts] = won
-        rounds.append(
-            Subtrees(*divmod(distinct // values, kinds), winner, *np.unique(distinct % values, return_inverse=True))
-        )
+        halves, paying = divmod(distinct // values, kinds), np.unique(distinct % values, return_inverse=True)
+        rounds.append(Subtrees(halves[0], halves[1], winner, paying[0], paying[1]))
         kinds = len(distinct)
     return rounds, parts[:, 0]
 

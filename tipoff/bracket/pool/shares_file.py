@@ -111,10 +111,10 @@ def _by_team(tree: Tree, sheet: Sheet, teams: list[list[int | None]], values: Fl
             elif not 0 <= share <= 1:
                 sheet.fault(row, f"{tree.teams[team].name}'s shares must lie between 0 and 1, or 0% and 100%.")
             table[team, round_], rows[team] = share, row
-    for team in np.flatnonzero((np.diff(table) > 0.01).any(axis=1)):
-        if rows[team] not in sheet.faulty:
-            name = tree.teams[team].name
-            sheet.fault(rows[team], f"more brackets cannot have {name} winning a later round than an earlier one.")
+    for rising, row in rows.items():
+        if (np.diff(table[rising]) > 0.01).any() and row not in sheet.faulty:
+            name = tree.teams[rising].name
+            sheet.fault(row, f"more brackets cannot have {name} winning a later round than an earlier one.")
     return table
 
 
