@@ -81,6 +81,11 @@ def test_a_game_weeks_away_has_a_preview_and_a_place_on_its_teams_page(client):
     assert 'href="/mbb/games/21"' in client.get("/mbb/teams/1").text
 
 
+def test_a_previews_line_is_the_stored_one_for_each_side(client):
+    text = client.get("/mbb/games/1").text
+    assert ("Alder Bay −2.5" in text, "Birch Bay +2.5" in text) == (True, True)
+
+
 def test_a_shared_preview_becomes_the_result_beside_the_forecast(home, dictionary):
     played = Graded(
         id=1, date=TODAY, home_id=1, away_id=2, neutral=False, home_score=81, away_score=70, margin=4, p_home=0.64
@@ -120,6 +125,7 @@ def test_the_command_the_api_and_both_csv_files_list_the_same_games(client, run,
     text = client.get(f"/api/v1/mbb/games.csv?date={TODAY}").text
     assert (tmp_path / "day.csv").read_text("utf-8") == text
     assert [int(row["id"]) for row in csv.DictReader(text.splitlines())] == [game["id"] for game in listed["upcoming"]]
+    assert client.get("/api/v1/mbb/games.csv?date=2026-07-04").text == text.splitlines(True)[0]
     assert "Birch Bay at Alder Bay" in run("games").output
     assert run("games", "--team", "Alder Bay").output.count("Alder Bay") == 13
     assert "Alder League" in run("games", "--conference", "Nowhere", code=1).output

@@ -21,6 +21,7 @@ from tipoff.charts import rival_tones
 from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.format import Game, Line
 from tipoff.forecast.slate import (
+    COLUMNS,
     RECENT_DAYS,
     UPCOMING_DAYS,
     Games,
@@ -71,7 +72,7 @@ def games_api(forecast: Forecast, query: GamesQuery) -> Games:
 @api(blueprint, "/<league:league>/games.csv", media_type="text/csv")
 def games_csv(forecast: Forecast, query: GamesQuery) -> Response:
     """The same games as CSV, a row a game."""
-    return csv_file(forecast, f"games-{query.date or forecast.as_of}", flat_rows(games_api(forecast, query)))
+    return csv_file(forecast, f"games-{query.date or forecast.as_of}", flat_rows(games_api(forecast, query)), COLUMNS)
 
 
 @page(blueprint, "/<league:league>/games")
@@ -114,10 +115,19 @@ def game_page(forecast: Forecast, game_id: int) -> ResponseReturnValue:
     found = game_api(forecast, game_id)
     if coming := found.preview:
         market = coming.market or Line()
-        lines = [None if line is None else f"{line:g}" for line in (market.home_spread, market.total)]
-        query = MatchupForm(str(coming.home.id), str(coming.away.id), date=coming.date, spread=lines[0], total=lines[1])
+        spread = None if market.home_spread is None else f"{-market.home_spread:zg}"
+        total = None if market.total is None else f"{market.total:g}"
+        query = MatchupForm(str(coming.away.id), str(coming.home.id), date=coming.date, spread=spread, total=total)
         return draw(forecast, query, "game_preview.html", coming=coming, today=clock.today())
     assert found.result
     home, away = forecast.team(found.result.home.id), forecast.team(found.result.away.id)
-    tones = rival_tones(away, home)
-    return render("game_result.html", forecast=forecast, game=found.result, home=home, away=away, tones=tones)
+    return render(
+        "game_result.html",
+        forecast=forecast,
+        game=found.result,
+        home=home,
+        away=away,
+        tones=rival_tones(away, home),
+        links=team_links(forecast),
+        schedules=schedule(forecast).of_team,
+    )

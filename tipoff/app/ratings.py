@@ -12,7 +12,7 @@ from tipoff.app.standing import ranked, ratings_today, team_links, tournament_od
 from tipoff.app.templating import render
 from tipoff.errors import TipoffError
 from tipoff.forecast.forecast import Forecast
-from tipoff.forecast.ratings import RatedTeam, checked_day, rated_teams, rating_row
+from tipoff.forecast.ratings import COLUMNS, RatedTeam, checked_day, rated_teams, rating_row
 from tipoff.forecast.selection import find_conference
 
 MOVERS = 5
@@ -60,7 +60,7 @@ def teams_api(forecast: Forecast, query: RatingsQuery) -> Ratings:
 def teams_csv(forecast: Forecast, query: RatingsQuery) -> Response:
     """The same teams as CSV."""
     ratings = teams_api(forecast, query)
-    return csv_file(forecast, f"ratings-{ratings.as_of}", list(map(rating_row, ratings.teams)))
+    return csv_file(forecast, f"ratings-{ratings.as_of}", list(map(rating_row, ratings.teams)), COLUMNS)
 
 
 @page(blueprint, "/<league:league>/teams")

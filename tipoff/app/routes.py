@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 import msgspec
 from flask import Blueprint, Response, request
-from msgspec import Struct, inspect, structs
+from msgspec import Struct, inspect
 from werkzeug.routing import BaseConverter
 
 from tipoff.app.published import current_forecast
@@ -83,10 +83,9 @@ def query_reader(shape: type[Struct]) -> Callable[[], Struct]:
     return read
 
 
-def csv_file(forecast: Forecast, name: str, rows: Sequence[Mapping[str, Any] | Struct]) -> Response:
-    """Flat rows as a download."""
-    records = [structs.asdict(row) if isinstance(row, Struct) else row for row in rows]
-    text = sheet_text(list(records[0]), (record.values() for record in records)) if records else ""
+def csv_file(forecast: Forecast, name: str, rows: Sequence[Mapping[str, Any]], columns: Sequence[str] = ()) -> Response:
+    """Flat rows as a download. With `columns`, it has its heading even when there are no rows."""
+    text = sheet_text(columns or list(rows[0] if rows else ()), (row.values() for row in rows))
     filename = f"tipoff-{forecast.league.code}-{name}.csv"
     return Response(text, headers={"Content-Disposition": f"attachment; filename={filename}"}, mimetype="text/csv")
 

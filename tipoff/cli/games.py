@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from tipoff.cli.options import OUTPUT_FILE, Day, json_option, league_option
+from tipoff.cli.sign_off import sign_off
 from tipoff.cli.tables import table
 
 if TYPE_CHECKING:
@@ -40,9 +41,8 @@ def games_command(
     import msgspec
 
     from tipoff import clock, load
-    from tipoff.forecast.age import freshness
     from tipoff.forecast.selection import select_teams
-    from tipoff.forecast.slate import Schedule, flat_rows, slate
+    from tipoff.forecast.slate import COLUMNS, Schedule, flat_rows, slate
     from tipoff.formatting import day, season
     from tipoff.sheets.writing import write_sheet
 
@@ -53,7 +53,7 @@ def games_command(
     games = slate(forecast, schedule, days, teams)
     if out:
         rows = flat_rows(games)
-        write_sheet(out, list(rows[0]) if rows else [], (row.values() for row in rows))
+        write_sheet(out, COLUMNS, (row.values() for row in rows))
         click.echo(f"Wrote {len(rows)} games to {out}.", err=as_json)
     if as_json:
         click.echo(msgspec.json.encode(games))
@@ -69,7 +69,7 @@ def games_command(
         sections.append(late + forecasts(games.upcoming))
     if not games.recent and not games.upcoming:
         sections.append("No games.")
-    click.echo("\n\n".join([*sections, freshness(forecast.as_of, league)]))
+    click.echo("\n\n".join([*sections, sign_off(forecast)]))
 
 
 def fixture(game: "Fixture") -> list[str]:

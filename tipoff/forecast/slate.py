@@ -19,6 +19,10 @@ from tipoff.leagues import selection_sunday
 UPCOMING_DAYS = 7
 RECENT_DAYS = 2
 TO_THE_FINAL = datetime.timedelta(days=22)  # from Selection Sunday
+COLUMNS = [
+    "id", "date", "tip", "tv", "home_id", "home", "away_id", "away", "neutral", "margin", "total", "p_home",
+    "market_home_spread", "market_total", "watch", "home_stakes", "away_stakes", "home_score", "away_score", "expected",
+]  # fmt: skip
 
 
 class Fixture(Struct, kw_only=True):
@@ -192,30 +196,18 @@ def slate(forecast: Forecast, schedule: Schedule, days: Iterable[datetime.date],
 
 
 def flat(game: UpcomingGame | RecentGame) -> dict[str, Any]:
-    coming = game if isinstance(game, UpcomingGame) else None
-    played = game if isinstance(game, RecentGame) else None
+    """A column that this kind of game lacks is None."""
     market = game.market or Line()
-    return {
-        "id": game.id,
-        "date": game.date,
-        "tip": coming and coming.tip,
-        "tv": coming and coming.tv,
+    return {name: getattr(game, name, None) for name in COLUMNS} | {
         "home_id": game.home.id,
         "home": game.home.name,
         "away_id": game.away.id,
         "away": game.away.name,
-        "neutral": game.neutral,
         "margin": game.margin and round(game.margin, 2),
         "total": game.total and round(game.total, 2),
         "p_home": game.p_home and round(game.p_home, 4),
         "market_home_spread": market.home_spread,
         "market_total": market.total,
-        "watch": coming and coming.watch,
-        "home_stakes": coming and coming.home_stakes,
-        "away_stakes": coming and coming.away_stakes,
-        "home_score": played and played.home_score,
-        "away_score": played and played.away_score,
-        "expected": played and played.expected,
     }
 
 
