@@ -13,6 +13,7 @@ from tipoff.data.store import Store
 from tipoff.data.tables import GAMES, PLAYER_BOXES, TEAMS
 from tipoff.nba.in_game import network
 from tipoff.nba.in_game.charts import refresh_charts
+from tipoff.nba.in_game.free_throws import free_throws_owed
 from tipoff.nba.in_game.inputs import possession
 from tipoff.nba.in_game.network import soft_outcomes
 from tipoff.nba.in_game.training import current_model
@@ -65,6 +66,57 @@ def test_the_ball_changes_hands_as_in_the_rules():
         columns=["kind", "side", "points", "holder"],
     )  # fmt: skip
     assert possession(plays.assign(game_id=1)).tolist() == plays["holder"].tolist()
+
+
+def ending(*plays):
+    """A summary that ends with these (type, side, clock, points, home score, away score) in the fourth quarter."""
+    summary = made_up_summary(plays=1)
+    teams = {side["homeAway"]: side["team"]["id"] for side in summary["header"]["competitions"][0]["competitors"]}
+    summary["plays"] += [
+        {
+            "type": {"text": wording}, "team": {"id": teams[side]}, "period": {"number": 4},
+            "clock": {"displayValue": clock}, "scoringPlay": points > 0, "scoreValue": points, "homeScore": home,
+            "awayScore": away,
+        }
+        for wording, side, clock, points, home, away in plays
+    ]  # fmt: skip
+    return summary
+
+
+@pytest.mark.parametrize(("clock", "tolerance"), [("0.0", 0.001), ("0.4", 0.15)])
+def test_free_throws_to_come_count_with_no_time_left(run, saved, clock, tolerance):
+    plays = [
+        ("Jump Shot", "away", "9.0", 2, 99, 100), ("Shooting Foul", "away", clock, 0, 99, 100),
+        ("Free Throw - 1 of 2", "home", clock, 1, 100, 100),
+    ]  # fmt: skip
+    *_, at_the_line, level = (
+        moment[3] for moment in json.loads(run("live", saved(ending(*plays)), "--json").stdout)["moments"]
+    )
+    assert at_the_line == pytest.approx(0.77**2 + 2 * 0.77 * 0.23 / 2, abs=tolerance)
+    assert level == pytest.approx(0.77 + 0.23 / 2, abs=tolerance)
+
+
+@pytest.mark.parametrize(
+    ("period", "clocks", "owed"),
+    [
+        (4, [600, 500, 400, 300, 200], [0, 0, 0, 0, 2]),
+        (4, [130, 100, 5], [0, 0, 2]),
+        (5, [290, 250, 200, 150], [0, 0, 0, 2]),
+    ],
+)
+def test_fouls_give_free_throws_as_in_the_rules(period, clocks, owed):
+    plays = pd.DataFrame({"game_id": 1, "period": period, "clock": clocks, "kind": "foul", "side": -1, "points": 0})
+    assert free_throws_owed(plays).tolist() == owed
+
+
+@pytest.mark.parametrize(
+    ("listed", "shown"),
+    [([90, 92, 80, 96], [90, 92, 94, 96]), ([90, 92, 99, 96], [90, 92, 99, 96]), ([90, 92, 91, 93], [90, 92, 94, 93])],
+    ids=["a dip", "a spike", "a correction"],
+)
+def test_a_score_that_dips_for_one_play_is_ignored(run, saved, listed, shown):
+    summary = ending(*[("Layup", "home", f"{50 - at}.0", 2, score, 91) for at, score in enumerate(listed)])
+    assert [moment[1] for moment in json.loads(run("live", saved(summary), "--json").stdout)["moments"][-4:]] == shown
 
 
 def test_a_training_target_blends_later_chances_into_the_result():

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from tipoff.data.plays import KINDS
+from tipoff.nba.in_game.free_throws import PENALTY_FOULS, free_throws_owed
 from tipoff.nba.in_game.published import GAME_SECONDS, OVERTIME_SECONDS, PERIOD_SECONDS, PERIODS
 
-PENALTY_FOULS = 5  # from this foul of a period on, any foul gives free throws
 SHOTS = ["jump_shot", "close_shot"]
 TYPICAL_LEAD = 10
 PLAY_COLUMNS = 23  # signed and shared together
@@ -20,6 +20,7 @@ class Sequences:
 
     real: np.ndarray  # False for padding
     lead: np.ndarray
+    owed: np.ndarray  # free throws
     left: np.ndarray  # seconds of regulation, or of this overtime
     signed: np.ndarray  # what happened, and for whom
     shared: np.ndarray  # what is the same from either side
@@ -34,6 +35,21 @@ def seconds_left(plays: pd.DataFrame) -> pd.Series:
 
 def seconds_played(plays: pd.DataFrame) -> pd.Series:
     return GAME_SECONDS + OVERTIME_SECONDS * (plays["period"].astype(int) - PERIODS).clip(lower=0) - seconds_left(plays)
+
+
+def steady_scores(plays: pd.DataFrame) -> pd.DataFrame:
+    """A basket listed out of order carries an earlier score. A fall counts once the next basket or a horn shows it."""
+    horn = plays["kind"].isin(["end_period", "end_game"])
+    scoring, steady = plays[(plays["points"] > 0) | horn], {}
+    for column, side in (("home_score", 1), ("away_score", -1)):
+        listed, game = scoring[column].astype(float), scoring["game_id"]
+        counted = (scoring["points"].astype(float) * (scoring["side"] == side)).groupby(game).cumsum()
+        # The lower of the two before, since the one before may have been too high.
+        uncounted = np.minimum(*((listed - counted).groupby(game).shift(back, fill_value=0) for back in (1, 2)))
+        dips = (listed.groupby(game).diff() < 0) & ~horn[scoring.index]
+        lift = (counted + uncounted - listed).clip(lower=0) * dips
+        steady[column] = plays[column] + lift.reindex(plays.index).groupby(plays["game_id"]).ffill().fillna(0)
+    return plays.assign(**steady).astype(plays.dtypes)
 
 
 def possession(plays: pd.DataFrame) -> pd.Series:
@@ -52,23 +68,6 @@ def possession(plays: pd.DataFrame) -> pd.Series:
     return pd.Series(holder, plays.index).groupby(plays["game_id"]).ffill().fillna(0)
 
 
-def free_throws_coming(plays: pd.DataFrame, team_fouls: pd.Series) -> pd.Series:
-    """About how many free throws are owed after each play: positive for the home team."""
-    kind, side = plays["kind"], plays["side"]
-    and_one = (plays["points"].shift() > 1) & (plays["clock"].shift() == plays["clock"])
-    owed = np.select(
-        [
-            kind == "shooting_foul",
-            (kind == "foul") & (team_fouls >= PENALTY_FOULS),
-            kind == "free_throw",
-            kind.isin(["other", "timeout", "substitution", "offensive_rebound"]),
-        ],
-        [-side * (2 - and_one), -side * 2, side, np.nan],
-        0,
-    )
-    return pd.Series(owed, plays.index).groupby(plays["game_id"]).ffill().fillna(0)
-
-
 def build_sequences(plays: pd.DataFrame) -> Sequences:
     """`plays` is in order of game and number."""
     kind, side = plays["kind"].astype(pd.CategoricalDtype(KINDS)), plays["side"]
@@ -76,6 +75,7 @@ def build_sequences(plays: pd.DataFrame) -> Sequences:
     game, game_ids = pd.factorize(plays["game_id"])
     place = plays.groupby("game_id").cumcount().to_numpy()
     lead, left = plays["home_score"] - plays["away_score"], seconds_left(plays)
+    owed = free_throws_owed(plays)
     fouled = kind.isin(["foul", "shooting_foul"]).astype(int)
     home_fouls, away_fouls = (
         fouled.where(side == whose, 0).groupby([plays["game_id"], plays["period"]]).cumsum() for whose in (1, -1)
@@ -85,7 +85,7 @@ def build_sequences(plays: pd.DataFrame) -> Sequences:
         side * plays["points"] / 2,
         side * (plays["points"] == 3),
         possession(plays),
-        free_throws_coming(plays, home_fouls.where(side == 1, away_fouls)),
+        owed,
         (home_fouls.clip(upper=PENALTY_FOULS) - away_fouls.clip(upper=PENALTY_FOULS)) / PENALTY_FOULS,
         np.tanh(lead / TYPICAL_LEAD),
     ]
@@ -97,4 +97,4 @@ def build_sequences(plays: pd.DataFrame) -> Sequences:
         return values
 
     real = np.arange(place.max() + 1) < np.bincount(game)[:, None]
-    return Sequences(real, padded(lead)[..., 0], padded(left)[..., 0], padded(*signed), padded(*shared))
+    return Sequences(real, *np.moveaxis(padded(lead, owed, left), -1, 0), padded(*signed), padded(*shared))

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from tipoff.model.training import import_keras
+from tipoff.nba.in_game.free_throws import MAKE_RATE, after_free_throws
 from tipoff.nba.in_game.inputs import PLAY_COLUMNS, TYPICAL_LEAD, Sequences
 from tipoff.nba.in_game.published import GAME_SECONDS
 
@@ -15,6 +16,8 @@ HOME_COURT = 2.5  # points; all that is known of a game with neither ratings nor
 LAST_SHOT_SECONDS = 3.0  # added to the clock, since even the last second holds a shot
 CLOCK_SCALES = (1.5, 6, 30, 180)  # seconds: a catch, the last shot, the last possession, the fouling game
 FINISH_SECONDS = 15
+TIME_FOR_A_SHOT = 0.3  # seconds, by rule
+FREAK = 0.005  # the chance of what the count of free throws misses: a third shot, a violation, a late whistle
 WIDEST_LEAD = 40  # points; the curve is not trusted beyond the leads and spreads that it has seen
 WIDEST_SPREAD = 20
 STATE_COLUMNS, CURVE_COLUMNS = 17, 11
@@ -40,7 +43,8 @@ def network_inputs(games: Sequences, trees: np.ndarray, market: np.ndarray, side
     margins = np.stack([trees, np.where(has_market, market, trees)]).clip(-WIDEST_SPREAD, WIDEST_SPREAD)
     trees, favor = (side * margins / TYPICAL_LEAD).astype("float32")[..., None]
     side = side.astype("float32")[:, None]
-    lead = side * games.lead.clip(-WIDEST_LEAD, WIDEST_LEAD) / TYPICAL_LEAD
+    score_gap, owed = side * games.lead.clip(-WIDEST_LEAD, WIDEST_LEAD), side * games.owed
+    lead = (score_gap + MAKE_RATE * owed) / TYPICAL_LEAD
     # Luck piles up with the square root of time: a lead counts against that, and so does the favorite's due.
     root = np.sqrt((games.left + LAST_SHOT_SECONDS) / GAME_SECONDS)
     due, late = favor * root, [np.exp(-games.left / scale) for scale in CLOCK_SCALES]
@@ -58,7 +62,8 @@ def network_inputs(games: Sequences, trees: np.ndarray, market: np.ndarray, side
         due * has_market[:, None],
     ]
     # At the end it matters just how many points are needed, and whether there is time for them.
-    needed = [np.tanh(lead * TYPICAL_LEAD / points) * ending for points in (1, 4) for ending in late]
+    ahead = [after_free_throws(np.tanh, score_gap, owed), np.tanh(lead * TYPICAL_LEAD / 4)]
+    needed = [by_points * ending for by_points in ahead for ending in late]
     state = [np.tanh(lead), np.tanh(lead / root / 3), root, *late, *needed, due, trees * root - due]
     plays = np.concatenate([games.signed * side[..., None], games.shared], axis=-1)
     return [plays, np.dstack(state), np.dstack(curve), 1 / (TYPICAL_LEAD * root[..., None])]
@@ -175,4 +180,8 @@ def predict(weights: list[np.ndarray], games: Sequences, trees: np.ndarray, mark
     twice = np.tile(np.arange(len(trees)), 2)
     inputs = network_inputs(games[twice], trees[twice], market[twice], np.repeat([1, -1], len(trees)))
     home, away = np.split(log_odds(weights, inputs).astype(float), 2)
-    return expit((home - away) / 2)[games.real]
+    # With no time left the free throws settle it, or bring an overtime. Too few games end so to learn that from.
+    at_the_line = after_free_throws(lambda lead: (np.sign(lead) + 1) / 2, games.lead, games.owed)
+    settled_there = (games.left < TIME_FOR_A_SHOT) & (games.owed != 0)
+    chances = np.where(settled_there, at_the_line.clip(FREAK, 1 - FREAK), expit((home - away) / 2))
+    return chances[games.real]

@@ -18,7 +18,7 @@ from tipoff.forecast.files import forecast_path, published_path, read_published,
 from tipoff.forecast.format import FORMAT
 from tipoff.model.perceptron import Weights, flat_weights
 from tipoff.nba.in_game import network as lstm
-from tipoff.nba.in_game.inputs import build_sequences
+from tipoff.nba.in_game.inputs import build_sequences, steady_scores
 from tipoff.nba.in_game.published import PERIODS
 from tipoff.nba.in_game.trees import pregame_margins
 
@@ -61,7 +61,7 @@ def prepared(store: Store, games: pd.DataFrame, plays: pd.DataFrame) -> Played:
     for year, rows in games.groupby("season"):
         games.loc[rows.index, "trees"] = pregame_margins(store, int(str(year)), rows)
     plays = plays[plays["game_id"].isin(games["game_id"])]
-    return Played(games, plays.sort_values(["game_id", "number"], ignore_index=True))
+    return Played(games, steady_scores(plays.sort_values(["game_id", "number"], ignore_index=True)))
 
 
 def read_played(store: Store, seasons: Sequence[int]) -> Played:
