@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from tipoff.cli.options import as_of_option, league_option, model_option
+from tipoff.cli.sign_off import model_notes
 
 
 @click.command("publish")
@@ -27,4 +28,4 @@ def publish_command(home: Path, league: str, as_of: date | None, model: str) -> 
         f"Published the {published.season} {league} forecast as of {published.as_of}: {len(published.teams)} teams, "
         f"{len(published.pairs.margin):,} pairs, {len(published.games):,} games to come."
     )
-    click.echo(published_path(home, league))
+    click.echo("\n".join([*model_notes(published.model, model), str(published_path(home, league))]))

@@ -9,6 +9,7 @@ import click
 
 from tipoff.cli.options import LEAGUE, as_of_option, model_option
 from tipoff.cli.scrape import reporting, scrape_options
+from tipoff.cli.sign_off import model_notes
 from tipoff.errors import TipoffError, printable
 from tipoff.leagues import COLLEGE_LEAGUES
 
@@ -37,12 +38,20 @@ def update_command(
     from tipoff.publish.update import update
     from tipoff.scraper.sources import Scrape
 
+    def update_league(league: str) -> None:
+        with reporting(league) as report:
+            published = update(Store(home, league), Scrape(**options), as_of, refit_days, report, model == "market")
+            report.notes += [
+                f"Published the {published.season} forecast as of {published.as_of}: "
+                f"{len(published.teams)} teams, {len(published.games):,} games to come.",
+                *model_notes(published.model, model),
+            ]
+
     refuse_future(as_of)
     failed = []
     for league in dict.fromkeys(leagues or COLLEGE_LEAGUES):
         try:
-            with reporting(league) as report:
-                update(Store(home, league), Scrape(**options), as_of, refit_days, report, model == "market")
+            update_league(league)
         except Exception as error:  # whatever is wrong with one league, the next may be fine
             cause = error if isinstance(error, TipoffError | OSError) else traceback.format_exc()
             click.echo(printable(f"{league}: Error: {cause}"), err=True)

@@ -4,13 +4,14 @@ from datetime import date
 
 from tipoff.data.report import Report
 from tipoff.data.store import Store
+from tipoff.forecast.format import Dictionary
 from tipoff.publish.dictionary import publish
 from tipoff.scraper.sources import Scrape, stall_warning
 
 
 def update(
     store: Store, scrape: Scrape, as_of: date | None, refit_days: int | None, report: Report, market: bool = False
-) -> None:
+) -> Dictionary:
     """A second update of the same league waits for this one."""
     with store.locked():
         scrape.run(store, report, as_of)
@@ -22,7 +23,4 @@ def update(
             from tipoff.nba.in_game.charts import refresh_charts
 
             refresh_charts(store, as_of)
-    report.notes.append(
-        f"Published the {dictionary.season} forecast as of {dictionary.as_of}: "
-        f"{len(dictionary.teams)} teams, {len(dictionary.games):,} games to come."
-    )
+    return dictionary
