@@ -22,6 +22,7 @@ from tipoff.forecast.season import (
 )
 from tipoff.leagues import selection_sunday
 from tipoff.publish.season.college import CollegePostseason
+from tipoff.publish.season.regular_season import title_chances
 from tipoff.publish.season.resume import resumes_so_far
 from tipoff.publish.season.rules import conference_members, eligible
 from tipoff.publish.season.schedule import Games, season_games
@@ -102,16 +103,6 @@ def _chances(shares: np.ndarray, first: int) -> Chances:
     return Chances(first + int(possible[0]), shares[possible[0] : possible[-1] + 1].round(DIGITS).tolist())
 
 
-def _titles(seasons: Seasons) -> np.ndarray:
-    """The chances of finishing first: with ties split, and with ties counted whole."""
-    titles = np.zeros((2, len(seasons.standing)))
-    for members in seasons.postseason.conferences:
-        share = seasons.standing[members] / seasons.standing_games[members, None]
-        first = share == share.max(axis=0)
-        titles[:, members] = first @ (1 / first.sum(axis=0, dtype=np.float32)), first.sum(axis=1)
-    return titles / seasons.standing.shape[1]
-
-
 def _team_outlooks(
     seasons: Seasons, games: Games, with_outsiders: np.ndarray, strength: Strength, history: np.ndarray
 ) -> list[TeamOutlook]:
@@ -130,7 +121,8 @@ def _team_outlooks(
     wins_sd = np.sqrt((new_wins * (np.arange(new_wins.shape[1]) - expected[:, None]) ** 2).sum(axis=1))
     totals = list(map(_chances, new_wins, (won + with_outsiders).tolist()))
     odds = _shares(endings.rounds_won)[:, :0:-1].cumsum(axis=1)[:, ::-1]
-    (split, shared), automatic = _titles(seasons), endings.automatic.mean(axis=1)
+    split, shared = title_chances(seasons.standing, seasons.standing_games, seasons.postseason.conferences)
+    automatic = endings.automatic.mean(axis=1)
     play_in = places[:, direct_places(forecast.season) + 1 : LAST_PLAY_IN_PLACE + 1].sum(axis=1)
     has_play_in = not college and forecast.season >= FIRST_PLAY_IN_SEASON
     resumes, may_play = resumes_so_far(games, strength).shown() if college else None, eligible(forecast)

@@ -63,6 +63,16 @@ def play_out(
     return Finishes(wins, conference_wins, credit, surprise, error, home_won)
 
 
+def title_chances(wins: np.ndarray, games: np.ndarray, conferences: list[np.ndarray]) -> np.ndarray:
+    """Each team's chance of the best record in its conference: with ties split, and with ties counted whole."""
+    titles = np.zeros((2, len(wins)))
+    for members in conferences:
+        share = wins[members] / games[members, None]
+        first = share == share.max(axis=0)
+        titles[:, members] = first @ (1 / first.sum(axis=0, dtype=np.float32)), first.sum(axis=1)
+    return titles / wins.shape[1]
+
+
 def _whole(values: np.ndarray) -> np.ndarray:
     return np.rint(values).astype(np.int16)
 
