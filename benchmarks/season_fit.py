@@ -24,12 +24,24 @@ from tipoff.publish.season.schedule import Games
 from tipoff.publish.season.strength import todays_strength
 
 SEASONS = [season for season in range(2012, 2027) if season != 2020]  # 2020 had no tournament
-FIRST_FITTED = 2016
+FIRST_FITTED = 2015
 FIRST_FORMAT = 2022
-# The committees sorted teams by the RPI until these seasons, so earlier fields get their own weights on three measures.
+# The committees sorted teams by the RPI until these seasons, so earlier fields get their own weights on these measures.
 FIRST_NET_SEASON = {"mbb": 2019, "wbb": 2021}
-CHANGED_WITH_NET = ("rpi", "rating", "wins_above_bubble")
-SEASON_DECAY, OTHER_LEAGUE, COVID_SEASON, RIDGE = 0.8, 0.4, 0.3, 10.0
+CHANGED_WITH_NET = {
+    "selection": ["rpi", "rating", "wins_above_bubble", "results_rating", "top_50_wins", "plain_quadrant_1_wins"],
+    "seeding": ["rpi_rank", "plain_rating_rank", "wins_above_bubble_rank", "results_rating_rank"],
+}
+UNCHANGED = {
+    "selection": [
+        "tournament_wins", "away_wins", "record", "schedule", "quality_wins", "quadrant_1_wins", "quadrant_2_wins",
+        "bad_losses", "conference_share", "rating_rank", "plain_rating", "conference",
+    ],
+    "seeding": [
+        "tournament_wins", "record_rank", "quality_wins", "plain_quadrant_1_wins", "plain_upper_wins", "rating_rank",
+    ],
+}  # fmt: skip
+SEASON_DECAY, OTHER_LEAGUE, COVID_SEASON, RIDGE = 0.8, 0.4, 0.3, 4.0
 NEAR_SEEDS = 4  # pairs further apart than this teach nothing
 BUBBLE_SEED, LEFT_OUT = 6, 25  # at-large teams from this seed down are compared with this many that missed
 
@@ -40,7 +52,6 @@ class Preferences:
 
     league: str
     season: int
-    names: list[str]
     gaps: dict[str, np.ndarray]
 
 
@@ -48,7 +59,12 @@ def preferences(forecast: Forecast, games: Games) -> Preferences:
     league, seeds = forecast.league.code, real_seeds(forecast)
     measures = resumes_so_far(games, todays_strength(forecast)).measures()
     early = forecast.season < FIRST_NET_SEASON[league]
-    table = np.column_stack([*measures.values(), *(measures[name] * early for name in CHANGED_WITH_NET)])
+    selection, seeding = (
+        np.column_stack(
+            [measures[name] for name in UNCHANGED[kind] + changed] + [measures[name] * early for name in changed]
+        )
+        for kind, changed in CHANGED_WITH_NET.items()
+    )
     knockout = games[games.knockout & games.played]
     at_large = seeds < OUT
     for members in conference_members(forecast).values():
@@ -59,10 +75,10 @@ def preferences(forecast: Forecast, games: Games) -> Preferences:
             at_large[invited[-1]] = False
     out = np.flatnonzero((seeds == OUT) & eligible(forecast))
     out = out[np.argsort(-(measures["wins_above_bubble"] + measures["rating"] / 3)[out])[:LEFT_OUT]]
-    chosen = table[at_large & (seeds >= BUBBLE_SEED)][:, None] - table[out]
+    chosen = selection[at_large & (seeds >= BUBBLE_SEED)][:, None] - selection[out]
     better, worse = np.nonzero((seeds[:, None] < seeds) & (seeds <= seeds[:, None] + NEAR_SEEDS) & (seeds < OUT))
-    gaps = {"selection": chosen.reshape(-1, table.shape[1]), "seeding": table[better] - table[worse]}
-    return Preferences(league, forecast.season, list(measures), gaps)
+    gaps = {"selection": chosen.reshape(-1, selection.shape[1]), "seeding": seeding[better] - seeding[worse]}
+    return Preferences(league, forecast.season, gaps)
 
 
 def fit(fields: list[Preferences], league: str, season: int, kind: str) -> dict[str, float]:
@@ -84,8 +100,8 @@ def fit(fields: list[Preferences], league: str, season: int, kind: str) -> dict[
         right = expit(gaps @ weights)
         curvature = (gaps.T * (say * right * (1 - right))) @ gaps + ridge
         weights += np.linalg.solve(curvature, gaps.T @ (say * (1 - right)) - ridge @ weights)
-    named = dict(zip(fields[0].names, weights, strict=False))
-    for name, weight in zip(CHANGED_WITH_NET, weights[len(named) :], strict=True):
+    named = dict(zip(UNCHANGED[kind] + CHANGED_WITH_NET[kind], weights, strict=False))
+    for name, weight in zip(CHANGED_WITH_NET[kind], weights[len(named) :], strict=True):
         named[name] += weight * (season < FIRST_NET_SEASON[league])
     return {name: round(float(weight), 3) for name, weight in named.items()}
 
@@ -137,7 +153,7 @@ def main(home: Path) -> None:
         }
         for league in COLLEGE_LEAGUES
     }
-    WEIGHTS.write_text(json.dumps(committees, indent=1) + "\n")
+    WEIGHTS.write_text(json.dumps(committees).replace("}}, ", "}},\n") + "\n")  # a line a season
 
 
 if __name__ == "__main__":

@@ -83,9 +83,7 @@ def main(home: Path, python: str) -> None:
     theirs, their_wins = peer_run(python, forecast, left)
     ours = processor_seconds(lambda: regular_seasons(forecast, left))
     gap = np.abs(regular_seasons(forecast, left)[0] - their_wins).mean()
-    print(
-        f"{len(left.id):,} games: sportsdataverse {theirs:.3f} s, Tipoff {ours:.3f} s, {theirs / ours:.1f} times as fast"
-    )
+    print(f"{len(left.id):,} games: sportsdataverse {theirs:.3f} s, Tipoff {ours:.3f} s, {theirs / ours:.1f}× as fast")
     print(f"Their mean wins are {gap:.2f} apart on average")
     for league in LEAGUES:
         store = Store(home, league)

@@ -46,13 +46,14 @@ class CollegePostseason:
         self.usual_credit = left.by_team(teams, chance * self.credits[0], (1 - chance) * self.credits[1])
         # What a point of surprise does to the two ratings, of which Tipoff's moves as a Kalman filter would.
         gain = 1 / ((strength.luck / strength.doubt) ** 2 + left.by_team(teams))
-        self.per_point = weights.selection["rating"] * gain + weights.selection["plain_rating"] / (resumes.games + 1)
+        worth = weights.selection
+        self.per_point = (worth["rating"] + worth["rating_rank"]) * gain + worth["plain_rating"] / (resumes.games + 1)
         self.unforeseen = OPPONENTS_DOUBT * float(np.sqrt(len(left.id) / max(len(games.id), 1)))
 
         conference = np.array([team.conference_id or np.nan for team in forecast.teams])
         team, rival = np.nonzero(conference[:, None] == conference)
         self.tournament_credits = np.zeros((2, teams, teams), np.float32)
-        terms = resumes.terms(team, rival, np.zeros_like(team), np.ones_like(team))
+        terms = resumes.terms(team, rival, np.zeros_like(team), np.zeros_like(team), np.ones_like(team))
         self.tournament_credits[:, team, rival] = claim(weights.selection, terms)
         self.moves: list[np.ndarray] = []
 

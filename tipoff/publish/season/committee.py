@@ -36,4 +36,5 @@ def committee(forecast: Forecast) -> Committee:
 
 
 def claim(weights: dict[str, float], measures: dict[str, np.ndarray]) -> np.ndarray:
-    return np.sum([weights[name] * values for name, values in measures.items()], axis=0)
+    """From whole résumés, or from the measures that single games add to."""
+    return np.sum([weight * measures[name] for name, weight in weights.items() if name in measures], axis=0)

@@ -12,6 +12,8 @@ from tipoff.publish.season.strength import Strength
 
 FEWEST_GAMES = 3  # of any tournament
 LATEST_ENTRY = np.timedelta64(2, "D")  # after a better team's first game
+# Points. Better seeds won more conference tournament games in 2015 to 2022 than their ratings and home courts explain.
+BETTER_SEED_EDGE = 1.5
 
 
 @dataclass
@@ -104,9 +106,13 @@ class ConferenceTournaments:
     def play(self, order: np.ndarray, court: Court, claim: np.ndarray, credits: np.ndarray) -> np.ndarray:
         """Who gets each automatic bid. Each game adds `credits[won, team, opponent]` to both teams' `claim`."""
         slots, claims = order.copy(), claim.reshape(-1)
+        seeds = np.tile(np.arange(order.shape[1], dtype=np.int16), (len(order), 1))  # of the teams in the slots
         for firsts, seconds, hosted, ids in self.rounds:
             first, second = slots[:, firsts], slots[:, seconds]
-            won = court.first_wins(first, second, hosted > 0)
+            first_seed, second_seed = seeds[:, firsts], seeds[:, seconds]
+            edge = np.sign(second_seed - first_seed) * np.float32(BETTER_SEED_EDGE * (ids == UNLISTED))
+            won = court.first_wins(first, second, hosted > 0, edge)
+            seeds[:, firsts] = np.where(won, first_seed, second_seed)
             court.home_won.update(zip(ids[ids != UNLISTED].tolist(), won.T[ids != UNLISTED], strict=True))
             winner = np.where(won, first, second)
             loser = first + second - winner

@@ -29,10 +29,13 @@ class Court:
         self.offsets = np.arange(0, error.size, self.teams)[:, None]  # add a team to index a flattened array
         self.home_won: dict[int, np.ndarray] = {}  # by id, for the postseason games on the schedule
 
-    def first_wins(self, first: np.ndarray, second: np.ndarray, at_home: np.ndarray | bool = False) -> np.ndarray:
+    def first_wins(
+        self, first: np.ndarray, second: np.ndarray, at_home: np.ndarray | bool = False, edge: np.ndarray | float = 0.0
+    ) -> np.ndarray:
+        """`edge` is points for the first team, beyond any for its home court."""
         margin = self.leads.take(first * self.teams + second) + self.luck * self.draws.normal(*first.shape)
         margin += self.error.take(self.offsets + first) - self.error.take(self.offsets + second)
-        return margin > (-self.home_edge.take(first) * at_home if np.any(at_home) else 0)
+        return margin > -edge - (self.home_edge.take(first) * at_home if np.any(at_home) else 0)
 
 
 def standings(share: np.ndarray, conferences: list[np.ndarray], tiebreak: np.ndarray) -> np.ndarray:

@@ -35,7 +35,7 @@ class Simulator:
 
     def __init__(self, games: Games, strength: Strength) -> None:
         self.games, self.leads = games, strength.game_leads(games)
-        self.neutral_leads = strength.lead(strength.margin, strength.margin_sd).astype(np.float32)
+        self.neutral_leads = strength.postseason_leads(games)
         self.draws = Draws(strength.forecast.season)
 
     def run(self, strength: Strength, simulations: int, to_the_end: bool = True) -> Seasons:

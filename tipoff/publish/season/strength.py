@@ -17,6 +17,8 @@ from tipoff.publish.season.schedule import Games
 CLOSE_GAME = 3.0  # points; where a point of lead is made to be a point of margin
 SUREST = 1e-6
 WEEKLY_DRIFT = 0.6  # points; the standard deviation of a week's change in a team's true strength
+# Most of what today's absences cost is won back, since players return. Measured on games after January 15.
+RECOVERED, RECOVERY_DAYS = 0.7, 14
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,13 @@ class Strength:
         pairs = games.home, games.away
         margin = self.margin[pairs] + games.at_home * self.home_edge[games.home]
         return self.lead(margin + [shifts.get(game, 0.0) for game in games.id.tolist()], self.margin_sd[pairs])
+
+    def postseason_leads(self, games: Games) -> np.ndarray:
+        """[a, b] on a neutral floor, once the regular season's `games` are over."""
+        today = np.datetime64(self.forecast.as_of)
+        days = (games.day[~games.knockout].max(initial=today) - today).astype(int)
+        back = RECOVERED * np.expm1(-days / RECOVERY_DAYS) * np.array([team.lineup for team in self.forecast.teams])
+        return self.lead(self.margin + back[:, None] - back, self.margin_sd).astype(np.float32)
 
     def on(self, day: datetime.date) -> "Strength":
         """As it stood on an earlier day, by the ratings that each team's results record."""
