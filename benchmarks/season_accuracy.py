@@ -26,7 +26,10 @@ from tipoff.publish.season.outlook import CALIBRATION, season_outlook
 
 SEASONS = range(2023, 2027)
 SUNDAYS = range(2022, 2027)
-DAYS = {"October 15": (10, 15), "December 1": (12, 1), "January 15": (1, 15), "February 15": (2, 15), "March 1": (3, 1)}
+DAYS = {
+    "October 15": (10, 15), "November 15": (11, 15), "December 15": (12, 15), "January 15": (1, 15),
+    "February 15": (2, 15), "March 1": (3, 1),
+}  # fmt: skip
 CHANCES = ("p_bid", "p_conference", "p_automatic")
 
 

@@ -13,7 +13,8 @@ from tipoff.data.tables import GAMES
 from tipoff.forecast.files import read_dictionary, write_published
 from tipoff.forecast.forecast import Forecast
 from tipoff.publish.dictionary import publish
-from tipoff.publish.season.schedule import Games, season_games
+from tipoff.publish.season.schedule import Games
+from tipoff.publish.season.unlisted import season_games
 
 KAGGLE_LETTERS = {"mbb": "M", "wbb": "W"}
 OUT = 17  # the seed of a team with no bid

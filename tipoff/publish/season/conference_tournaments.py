@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tipoff.publish.season.postseason import Court, settled_order
-from tipoff.publish.season.rules import Format, conference_members, tournament_format
+from tipoff.publish.season.rules import SKIP_THE_RUNNER_UP, Format, conference_members, tournament_format
 from tipoff.publish.season.schedule import UNLISTED, Games
 from tipoff.publish.season.strength import Strength
 
@@ -53,7 +53,9 @@ class Bracket:
             self.meet(*sorted(self.holders)[-2:], hosted=False)
 
 
-def _field(order: list[int], share: np.ndarray, games: Games, size: int, day: np.datetime64) -> list[int]:
+def _field(
+    order: list[int], share: np.ndarray, eligible: np.ndarray, games: Games, size: int, day: np.datetime64
+) -> list[int]:
     """The places of the teams in a tournament that has begun: all who have a game, and those with byes."""
     listed = {*games.home.tolist(), *games.away.tolist()}
     played = games[games.played]
@@ -63,7 +65,9 @@ def _field(order: list[int], share: np.ndarray, games: Games, size: int, day: np
     earlier = played[played.day <= day - LATEST_ENTRY]
     best_begun = share[np.r_[earlier.home, earlier.away]].max(initial=0)
     waiting = [team for team in order if team not in listed and share[team] >= best_begun]
-    entered = listed.union(waiting[: max(size - len(listed), 0)])
+    byes = max(size - len(listed), 0)
+    # Some conferences leave an ineligible team out, so it must not take another's place.
+    entered = listed.union(waiting[:byes], [team for team in waiting if eligible[team]][:byes])
     return [place for place, team in enumerate(order) if team in entered]
 
 
@@ -78,7 +82,7 @@ class ConferenceTournaments:
         self.starts = np.cumsum([0, *map(len, self.conferences)])[:-1]
         self.settled: list[tuple[int, list[int]]] = []  # first slot and teams, of each finished regular season
         by_round = defaultdict(list)
-        finalists = []
+        finalists, today = [], np.datetime64(strength.day)
         for start, members in zip(self.starts.tolist(), self.conferences, strict=True):
             inside = np.bincount(members, minlength=len(eligible)).astype(bool)
             own = games[inside[games.home] & inside[games.away]]
@@ -87,7 +91,7 @@ class ConferenceTournaments:
             if own.knockout.any() or (len(own.id) and own.played.all()):
                 order = settled_order(members, share, own, strength.rating)
                 self.settled.append((start, order))
-                entered = _field(order, share, own[own.knockout], len(bracket.holders), np.datetime64(strength.day))
+                entered = _field(order, share, eligible, own[own.knockout], len(bracket.holders), today)
                 bracket = Bracket(dict(enumerate(entered)))
                 bracket.follow(own[own.knockout], order)
             bracket.finish(format_)
@@ -95,7 +99,11 @@ class ConferenceTournaments:
             for first, second, *details in bracket.games:
                 rounds[first] = max(rounds[first], rounds[second]) + 1
                 by_round[rounds[first]].append((start + first, start + second, *details))
-            finalists.append([start + place for place in (*bracket.holders.values(), bracket.runner_up)])
+            (champion,) = bracket.holders.values()
+            heir = (
+                champion if strength.forecast.teams[members[0]].conference in SKIP_THE_RUNNER_UP else bracket.runner_up
+            )
+            finalists.append([start + champion, start + heir])
         self.rounds = [np.array(by_round[round_]).T for round_ in sorted(by_round)]
         self.champions, self.runners_up = np.array(finalists, int).reshape(-1, 2).T
 

@@ -25,10 +25,11 @@ from tipoff.publish.season.college import CollegePostseason
 from tipoff.publish.season.regular_season import title_chances
 from tipoff.publish.season.resume import resumes_so_far
 from tipoff.publish.season.rules import conference_members, eligible
-from tipoff.publish.season.schedule import Games, season_games
+from tipoff.publish.season.schedule import Games
 from tipoff.publish.season.simulation import Seasons, Simulator
 from tipoff.publish.season.stakes import game_stakes
 from tipoff.publish.season.strength import Strength, todays_strength
+from tipoff.publish.season.unlisted import season_games
 
 SIMULATIONS = 10_000
 HISTORY_SIMULATIONS = 1000

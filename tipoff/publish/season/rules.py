@@ -14,6 +14,7 @@ FORMATS = Path(__file__).with_name("conference_formats.csv")
 INELIGIBLE = Path(__file__).with_name("ineligible_teams.csv")
 SMALLEST_CONFERENCE = 5
 NOT_CONFERENCES = ("Independent", "Great West")  # groups of teams with no automatic bid
+SKIP_THE_RUNNER_UP = ("ASUN",)  # an ineligible champion's bid goes to the regular season's best
 
 
 @dataclass(frozen=True)
