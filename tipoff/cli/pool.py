@@ -9,6 +9,7 @@ import click
 from tipoff.bracket.pool import ONE_THREAD
 from tipoff.cli.options import INPUT_FILE, college_option, json_option, playing_option, without_option
 from tipoff.cli.own_chances import WithOwn, own_chances_options
+from tipoff.cli.sign_off import sign_off
 from tipoff.cli.standings import rooting
 from tipoff.cli.tables import table
 from tipoff.cli.tournament import (
@@ -70,7 +71,6 @@ def pool_command(
     from tipoff.bracket.pool.advice import advise
     from tipoff.bracket.pool.request import PoolRequest, checked
     from tipoff.bracket.pool.shares_file import COLUMNS
-    from tipoff.forecast.age import freshness
 
     forecast = with_own(load_with_field(league, home, field, options.pop("semifinals")))
     options["shares"] = file_text(shares, COLUMNS) if shares else ""
@@ -82,7 +82,7 @@ def pool_command(
         click.echo(msgspec.json.encode(advice))
         return
     brackets = [describe(forecast, advice, entry) for entry in advice.brackets]
-    click.echo("\n\n".join([*brackets, summary(advice), freshness(advice.as_of, league)]))
+    click.echo("\n\n".join([*brackets, summary(advice), sign_off(forecast)]))
 
 
 def echo_outlook(forecast: "Forecast", link: str, options: dict[str, Any], shares_name: str, as_json: bool) -> None:
@@ -91,7 +91,6 @@ def echo_outlook(forecast: "Forecast", link: str, options: dict[str, Any], share
     from tipoff.bracket.pool.chance import outlook
     from tipoff.bracket.pool.labels import chance, with_error
     from tipoff.bracket.pool.request import ChanceRequest, checked
-    from tipoff.forecast.age import freshness
     from tipoff.formatting import ordinal
 
     if options["lock"] or options["picks"] or options["favourite"] or options["entries"] > 1:
@@ -105,7 +104,7 @@ def echo_outlook(forecast: "Forecast", link: str, options: dict[str, Any], share
         score = f"{found.score.points:,.10g} points of a possible {found.score.possible:,.10g}"
         lines.append(f"It has {score}, and would stand about {ordinal(found.place)} today.")
     notes = "\n".join(found.notes)
-    sections = ["\n".join(lines), rooting(found, "Your bracket"), notes, freshness(found.as_of, found.league)]
+    sections = ["\n".join(lines), rooting(found, "Your bracket"), notes, sign_off(forecast)]
     click.echo(msgspec.json.encode(found) if as_json else "\n\n".join(filter(None, sections)))
 
 

@@ -9,6 +9,7 @@ import click
 from tipoff.bracket.pool import ONE_THREAD
 from tipoff.cli.options import INPUT_FILE, college_option, json_option, playing_option, without_option
 from tipoff.cli.own_chances import WithOwn, own_chances_options
+from tipoff.cli.sign_off import sign_off
 from tipoff.cli.tables import table
 from tipoff.cli.tournament import (
     LOCAL_SITE,
@@ -61,7 +62,6 @@ def standings_command(
     from tipoff.bracket.pool.entries import COLUMNS
     from tipoff.bracket.pool.request import StandingsRequest, checked
     from tipoff.bracket.pool.standings import standings
-    from tipoff.forecast.age import freshness
 
     file = add
     if "/pool/standings?" in brackets:
@@ -77,7 +77,7 @@ def standings_command(
         click.echo(msgspec.json.encode(found))
         return
     notes, link = "\n".join(found.notes), found.url and f"This pool: {LOCAL_SITE}{found.url}"
-    sections = [ranking(forecast, found), rooting(found, found.me), notes, link, freshness(found.as_of, league)]
+    sections = [ranking(forecast, found), rooting(found, found.me), notes, link, sign_off(forecast)]
     click.echo("\n\n".join(filter(None, sections)))
 
 
