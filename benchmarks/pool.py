@@ -1,4 +1,4 @@
-"""The optimizer against best-of-100 and all-favourites on the men's fields, its time and memory, and real results.
+"""The optimizer against best-of-100 and all-favorites on the men's fields, its time and memory, and real results.
 
 python -m benchmarks.pool [--sundays FOLDER] [quality] [ceiling] [real] [cost]
 """
@@ -48,7 +48,7 @@ def asked(forecast: Forecast, size: int) -> tuple[Tree, Pool, Integers]:
     """The field, the pool with that year's real pick shares, and Tipoff's bracket for it."""
     tree = build_tree(forecast)
     request = PoolRequest(size=size, shares=picks_file("mbb", forecast.season).read_text())
-    pool = build_pool(tree, request, read_shares(tree, request.shares, "picks").table if request.shares else None)
+    pool = build_pool(tree, request, read_shares(tree, request.shares, "picks").table)
     return tree, pool, np.array(decode(tree, advise(forecast, request).brackets[0].url).slots)
 
 
@@ -107,7 +107,7 @@ def quality(folder: Path) -> None:
     means = np.exp(np.log(ratios).reshape(len(SEASONS), -1, 2).mean(axis=0))
     for size, (ratio, plain) in zip([*COMPARED_SIZES, "both"], [*means, np.sqrt(means.prod(axis=0))], strict=True):
         print(f"Geometric mean over best-of-100, {size}: {ratio:.2f} (with rivals played out: {plain:.2f})")
-    print("Least ratio to all-favourites: {:.3f}; to the better seeds: {:.3f}".format(*np.min(least, axis=0)))
+    print("Least ratio to all-favorites: {:.3f}; to the better seeds: {:.3f}".format(*np.min(least, axis=0)))
 
 
 def ceiling(folder: Path) -> None:
@@ -174,7 +174,9 @@ def measure(bench: Bench) -> None:
         path.write_text(text)
 
     def uncached(method: str, path: str, **given: object) -> None:
-        assert create_app(home).test_client().open(path, method=method, **given).status_code == 200
+        assert (
+            create_app(home).test_client().open(path, method=method, follow_redirects=True, **given).status_code == 200
+        )
 
     by_size = {
         ("Python", "advise"): lambda size: advise(forecast, PoolRequest(size=size)),

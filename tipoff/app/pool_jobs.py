@@ -24,7 +24,7 @@ from tipoff.forecast.forecast import Forecast
 MOST_ADMITTED = 3  # different jobs in each server worker: one runs and the others wait
 RETRY_SECONDS = 3
 JOB_SECONDS = 45  # waiting included
-FINISH_SECONDS = 3  # for the running job once the server is told to stop, which it must in five
+FINISH_SECONDS = 3  # for the running job once the server is told to stop
 KEPT_BYTES = 16_000_000  # of answers, for each forecast
 NICENESS = 5  # look-ups go first, yet a job still gets a quarter of a core that they keep busy
 

@@ -1,5 +1,7 @@
 """Jobs that turn what a form sent into what an address can hold. Reading a file is too slow for the server itself."""
 
+from urllib.parse import urlencode
+
 from msgspec import Struct, structs
 
 from tipoff.bracket.link import code
@@ -35,7 +37,7 @@ def gathered(forecast: Forecast, request: StandingsRequest, content: bytes | Non
     if content is not None:
         request = structs.replace(request, entries=decode(content, "The file", entries.COLUMNS, MOST_UNPACKED_BYTES))
     roll = call_roll(tree_for(forecast, request), request, LIST_NAME if content is None else "The file")
-    rows = ([entry.name, f"?picks={code(entry.bracket)}"] for entry in roll.entries)
+    rows = ([one.name, "?" + urlencode({"picks": code(one.bracket), "scoring": one.scoring})] for one in roll.entries)
     return Gathered(
         url=roll.url,
         listing=sheet_text(["name", "link"], rows) if roll.scorings or not roll.url else "",

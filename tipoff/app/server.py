@@ -9,6 +9,7 @@ from wsgiref.types import WSGIApplication
 MOST_DEFAULT_WORKERS = 4
 MOST_CONNECTIONS = 10_000  # for each worker
 HEADER_SECONDS = 5  # to send a request's headers, or to begin the next request
+STOP_SECONDS = 8  # before a worker is killed. Container hosts allow 10
 REQUEST_SECONDS = 60  # to send the body and take the reply
 
 
@@ -51,8 +52,9 @@ def run_gunicorn(build: Callable[[], WSGIApplication], listener: socket.socket, 
         "worker_class": "tipoff.app.worker.Worker",
         "worker_connections": MOST_CONNECTIONS,
         "keepalive": HEADER_SECONDS,
-        "graceful_timeout": HEADER_SECONDS,
+        "graceful_timeout": STOP_SECONDS,
         "limit_request_line": 8190,
+        "sendfile": False,  # it would send a file ahead of the headers that the worker holds back
         "control_socket_disable": True,
         "loglevel": "warning",
     }

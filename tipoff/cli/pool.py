@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from tipoff.bracket.pool import ONE_THREAD
 from tipoff.cli.options import INPUT_FILE, college_option, json_option, playing_option, without_option
@@ -96,6 +97,8 @@ def echo_outlook(forecast: "Forecast", link: str, options: dict[str, Any], share
     if options["lock"] or options["picks"] or options["favourite"] or options["entries"] > 1:
         raise TipoffError("--chance takes one bracket as it stands, with no --entries, --lock, --keep or --favorite.")
     asked = {name: options[name] for name in ChanceRequest.__struct_fields__} | {"picks": link}
+    if click.get_current_context().get_parameter_source("scoring") is ParameterSource.DEFAULT:
+        del asked["scoring"]  # the link's own then holds
     found = outlook(forecast, checked(ChanceRequest, asked), shares_name)
     lines = [f"Your bracket wins {chance(found.p_win, found.p_win_error)} of pools of {found.size:,}."]
     if found.payouts != [1]:

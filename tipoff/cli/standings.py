@@ -82,7 +82,7 @@ def standings_command(
 
 
 def ranking(forecast: "Forecast", found: "Standings") -> str:
-    from tipoff.bracket.pool.labels import fine
+    from tipoff.bracket.pool.labels import prize
     from tipoff.formatting import percent
 
     columns = 7 if found.payouts == [1] else 8
@@ -96,7 +96,7 @@ def ranking(forecast: "Forecast", found: "Standings") -> str:
             f"{entry.possible:,.10g}",
             f"{entry.expected:,.1f}",
             percent(entry.p_win, 1),
-            fine(entry.payout),
+            prize(entry.payout, found.payouts),
         ][:columns]
         for entry in found.entries
     ]

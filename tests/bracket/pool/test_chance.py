@@ -59,4 +59,6 @@ def test_the_command_answers_for_a_bracket_with_lost_picks(run, home):
     found = json.loads(run(*line, "--json").stdout)
     assert found["score"]["wrong"] > 0
     assert f"It has {found['score']['points']:.0f} points" in run(*line).stdout
+    yahoo = json.loads(run(*line[:-1], f"/mbb/bracket?picks={line[-1]}&scoring=yahoo", "--json").stdout)
+    assert 10 * yahoo["score"]["points"] == found["score"]["points"]
     assert "were chosen again" in run("pool", "--size", 50, "--keep", line[-1]).stdout

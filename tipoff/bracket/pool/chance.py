@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 from msgspec import Struct, structs
 
-from tipoff.bracket.link import read
 from tipoff.bracket.named import paired_tree, place, reopened_note
 from tipoff.bracket.notes import field_notes, guess_notes
 from tipoff.bracket.odds import by_slot, round_odds, simulate
 from tipoff.bracket.pool.advice import MEASURE_SEED, MOST_UNITS
 from tipoff.bracket.pool.contest import Contest
+from tipoff.bracket.pool.entry_links import linked_entry
 from tipoff.bracket.pool.measure import BATCH, BATCHES
 from tipoff.bracket.pool.prizes import Prizes
 from tipoff.bracket.pool.public import predicted_shares
@@ -31,6 +31,7 @@ class Outlook(Struct, kw_only=True):
     league: str
     as_of: datetime.date
     size: int
+    scoring: str
     payouts: list[float]
     url: str  # of the bracket page, with these picks
     games_played: int
@@ -51,7 +52,9 @@ class Outlook(Struct, kw_only=True):
 
 def outlook(forecast: Forecast, request: ChanceRequest, shares_name: str = "The picks file") -> Outlook:
     tree = tree_for(forecast, request)
-    tree = paired_tree(tree, [named := read(tree, request.picks)])
+    _, named, linked_scoring = linked_entry(tree, "", request.picks)
+    request = structs.replace(request, scoring=request.scoring or linked_scoring or "espn")
+    tree = paired_tree(tree, [named])
     picks, reopened = place(tree, named)
     scoring = parse_scoring(request.scoring)
     prizes = read_payouts(request.payouts, request.size)
@@ -82,6 +85,7 @@ def outlook(forecast: Forecast, request: ChanceRequest, shares_name: str = "The 
         league=forecast.league.code,
         as_of=forecast.as_of,
         size=request.size,
+        scoring=request.scoring,
         payouts=prizes.tolist(),
         url=bracket_url(tree, picks, request),
         games_played=len(tree.played),

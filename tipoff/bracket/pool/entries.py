@@ -49,7 +49,7 @@ def read_entries(tree: Tree, text: str, name: str) -> tuple[list[Entry], list[st
             check_count(len(set(owners) if is_long(sheet) and not linked else owners), name)
             entries = from_table(tree, sheet, owners) if linked else []
         entries = entries or from_picks(tree, sheet, owners)
-        notes = [sheet.reading_note()]
+        notes = [] if sheet.header == ["name", "link"] else [sheet.reading_note()]
     check_count(len(entries), name)
     if any(not entry.name for entry in entries):
         notes.append("Entries without a name are numbered in their order. An email address is never used as one.")

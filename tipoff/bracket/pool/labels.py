@@ -28,3 +28,8 @@ def chance(value: float, error: float = 0) -> str:
 def percent_places(largest: float) -> int:
     """Enough decimals for a column of chances to show its largest to two figures."""
     return min(4, max(1, -1 - math.floor(math.log10(largest or 1))))
+
+
+def prize(value: float, payouts: list[float]) -> str:
+    """For a column of expected prizes: each to the same number of places, which show the top prize to four figures."""
+    return f"{value:,.{min(8, max(0, 3 - math.floor(math.log10(payouts[0]))))}f}"

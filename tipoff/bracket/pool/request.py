@@ -32,6 +32,7 @@ LONGEST_PAYOUTS = 4000
 
 Name = Annotated[str, Meta(max_length=200)]
 ScoringText = Annotated[Name, Meta(description=SCORING_HELP)]
+LinkedScoring = Annotated[Name, Meta(description=f"{SCORING_HELP}. Default: that in the links, else espn.")]
 Payouts = Annotated[
     list[float | str] | str,
     Meta(description=f"The prize for each place, first to last, as in 70,20,10. Up to {MOST_PLACES}."),
@@ -63,7 +64,7 @@ class PoolRequest(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_
 class ChanceRequest(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     picks: Annotated[str, Meta(max_length=4000, description="Your bracket's link or code.")]
     size: Size
-    scoring: ScoringText = "espn"
+    scoring: LinkedScoring = ""
     payouts: Payouts = ""
     without: Without = []
     playing: Playing = []
@@ -77,7 +78,7 @@ class StandingsRequest(Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     pool: Annotated[str, Meta(max_length=9000, description="A pool's link, or the code in it.")] = ""
     remove: Annotated[list[Name], Meta(max_length=200, description="An entry to take out of `pool`.")] = []
     me: Annotated[Name, Meta(description="The entry to say more about. Default: the likeliest winner.")] = ""
-    scoring: Annotated[Name, Meta(description=f"{SCORING_HELP}. Default: that of the links.")] = ""
+    scoring: LinkedScoring = ""
     payouts: Payouts = ""
     without: Without = []
     playing: Playing = []
