@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from tipoff.cli.options import OUTPUT_FILE, json_option, league_option
+from tipoff.cli.sign_off import sign_off
 from tipoff.cli.tables import table
 
 if TYPE_CHECKING:
@@ -37,7 +38,6 @@ def season_command(
 
     from tipoff import load
     from tipoff.bracket.outlook import flat_rows, narrowed, season_notes, season_report
-    from tipoff.forecast.age import freshness
     from tipoff.forecast.selection import select_teams
     from tipoff.formatting import season
     from tipoff.sheets.writing import write_sheet
@@ -69,7 +69,7 @@ def season_command(
         sections.append(
             "\n".join(f"{name}: {', '.join(forecast.team(one).name for one in ids)}" for name, ids in groups.items())
         )
-    click.echo("\n\n".join([*sections, *season_notes(forecast), freshness(forecast.as_of, league)]))
+    click.echo("\n\n".join([*sections, *season_notes(forecast), sign_off(forecast)]))
 
 
 def chances_table(forecast: "Forecast", report: "SeasonReport", teams: list["TeamSeason"]) -> str:
