@@ -74,7 +74,7 @@ def test_a_source_that_has_stalled_is_noticed_and_a_finished_season_is_not(scrap
     assert "last result is from 2026-02-02, 6 days ago" in stall_warning(store, DAY + 6 * ONE_DAY)
     scrape({SCHEDULE: files[SCHEDULE]})
     assert stall_warning(store, datetime.date(2026, 11, 1)) is None
-    assert "stalled" in stall_warning(store, datetime.date(2026, 11, 20))
+    assert "no 2027 season yet" in stall_warning(store, datetime.date(2026, 11, 20))
 
 
 def test_a_day_that_has_not_come_is_refused_and_results_dated_after_today_are_not_used(run, mirror, home, monkeypatch):

@@ -54,5 +54,7 @@ def stall_warning(store: Store, today: date | None = None) -> str | None:
     mid_season = date(season - 1, *FULL_SWING) <= today <= selection_sunday(season)
     if not overdue and not (mid_season and (today - last).days > LONGEST_BREAK_DAYS):
         return None
+    if mid_season and season not in store.seasons():
+        return f"The source has no {season} season yet: its last result is from {last}. --source espn may have more."
     waiting = f", and {overdue:,} scheduled since then {'have' if overdue > 1 else 'has'} none" if overdue else ""
     return f"The source seems to have stalled: its last result is from {last}, {(today - last).days} days ago{waiting}."
