@@ -1,4 +1,4 @@
-"""What a request can cost: `python -m benchmarks.site_limits [first|bounds|abuse]` (Linux, wrk).
+"""What a request can cost: `python -m benchmarks.site_limits [first|memory|bounds|abuse]` (Linux, wrk).
 
 Each part starts its own server on loopback, with the forecasts that `tipoff serve` would use, on the day after theirs.
 """
@@ -21,8 +21,10 @@ from urllib.parse import quote, urlencode
 
 import tipoff
 from benchmarks.site import cpu_seconds, fetch, random_pairs, run_parts, serving, settle, worker_files, wrk
+from tests.made_up import publish_into
 from tipoff.app.factory import MAX_BODY_BYTES, create_app
 from tipoff.forecast.forecast import Forecast
+from tipoff.leagues import LEAGUES
 
 LONGEST_ADDRESS = 8100  # the server takes a request line of 8,190 bytes
 FRESH_SERVERS, TRIES = 3, 3
@@ -45,6 +47,10 @@ def timed(url: str, pid: int, body: dict | None = None) -> tuple[int, bytes, flo
     return status, reply, 1e3 * elapsed, 1e3 * (cpu_seconds(pid) - before)
 
 
+def peak_megabytes(pid: int) -> float:
+    return int(re.findall(r"VmHWM:\s+(\d+)", worker_files(pid, "status")[0])[0]) / 1000
+
+
 def pages(forecast: Forecast) -> list[str]:
     dictionary, team = forecast.dictionary, forecast.teams[len(forecast.teams) // 2]
     games = {"coming": dictionary.games, "played": dictionary.record.recent}
@@ -59,20 +65,32 @@ def pages(forecast: Forecast) -> list[str]:
 
 def first(home: Path) -> None:
     """Each page's first request to a new server."""
-    paths = [path for league in ("mbb", "wbb", "nba") for path in pages(tipoff.load(league, home))]
+    paths = [path for league in LEAGUES for path in pages(tipoff.load(league, home))]
     found: dict[str, list] = {path: [] for path in [*paths, "/soccer", "/api"]}
     for _ in range(FRESH_SERVERS):
         with serving(home, 1) as (url, pid):
             settle(url, pid)
             for path, replies in found.items():
                 replies.append(timed(url + path, pid))
-            peak = int(re.findall(r"VmHWM:\s+(\d+)", worker_files(pid, "status")[0])[0])
     print(f"{'Page':52}   KB   ms  CPU ms")
     for path, replies in found.items():
         statuses, bodies, clock, cpu = zip(*replies, strict=True)
         assert set(statuses) == {200}, (path, statuses)
         print(f"{path:52} {len(bodies[0]) / 1000:4.0f} {statistics.median(clock):4.1f} {statistics.median(cpu):5.1f}")
-    print(f"The worker's peak memory after them all: {peak / 1000:.0f} MB")
+
+
+def memory(home: Path) -> None:
+    """One worker's peak: through every page and the largest downloads, then the same through four updates."""
+    forecasts = [tipoff.load(league, home) for league in LEAGUES]
+    paths = [path for forecast in forecasts for path in pages(forecast)]
+    paths += [f"/api/v1/{league}/{name}" for league in LEAGUES for name in ("players", "players.csv", "season.csv")]
+    with serving(home, 1) as (url, pid):
+        for updates in range(5):
+            settle(url, pid)
+            assert {fetch(url + path)[0] for path in paths} == {200}
+            print(f"After {updates} updates of every league: peak {peak_megabytes(pid):.0f} MB")
+            for forecast in forecasts:
+                publish_into(home, forecast.dictionary)
 
 
 def nonsense(chance: random.Random, length: int) -> str:
@@ -160,8 +178,8 @@ def costs(home: Path) -> list[tuple[float, int, Asked]]:
             replies = [timed(url + asked.address, pid, asked.body) for asked in tries]
             assert all(status < 500 and status != 414 for status, *_ in replies), (tries[0][:2], replies[0][0])
             found.append((statistics.median(cpu for *_, cpu in replies), replies[0][0], tries[0]))
-        peak = int(re.findall(r"VmHWM:\s+(\d+)", worker_files(pid, "status")[0])[0])
-    print(f"{len(found)} kinds of request; the worker's peak memory after them all: {peak / 1000:.0f} MB")
+        peak = peak_megabytes(pid)
+    print(f"{len(found)} kinds of request; the worker's peak memory after them all: {peak:.0f} MB")
     return sorted(found, key=lambda row: -row[0])
 
 
@@ -200,4 +218,4 @@ def abuse(home: Path) -> None:
 
 if __name__ == "__main__":
     os.environ.setdefault("TIPOFF_TODAY", str(tipoff.load("mbb").as_of + datetime.timedelta(1)))
-    run_parts({"first": first, "bounds": bounds, "abuse": abuse}, sys.argv[1:])
+    run_parts({"first": first, "memory": memory, "bounds": bounds, "abuse": abuse}, sys.argv[1:])

@@ -12,6 +12,7 @@ import pytest
 from tests.app.made_up_site import REGIONS
 from tests.hosts import get, serving
 from tests.made_up import made_up_dictionary, publish_into, team_name
+from tipoff.app.assets import STATIC
 
 WAITRESS = "from tipoff.app import server; server.run = server.run_waitress"
 IMPATIENT = "from tipoff.app import server; server.HEADER_SECONDS = server.REQUEST_SECONDS = 1"
@@ -43,6 +44,7 @@ def test_the_server_uses_the_given_field_and_answers_past_slow_clients(home, tmp
     with started("--field", field, "--league", "wbb", first=first) as (_, port), ExitStack() as stack:
         unfinished_requests(stack, port, 40)
         assert get(port, "/api/v1/wbb/teams/80")["tournament"]["seed"] == 1
+        assert get(port, "/static/fonts/archivo.woff2") == (STATIC / "fonts" / "archivo.woff2").read_bytes()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="these are gunicorn's deadlines")

@@ -38,9 +38,13 @@ document.addEventListener("click", ({ target }) => {
   if (target.matches("[data-csv]")) download(target);
 });
 
-const zone = { hour: "numeric", minute: "2-digit", timeZoneName: "short" };
+const clock = new Intl.DateTimeFormat("en-US", { hour: "numeric", minute: "2-digit", timeZoneName: "short" });
 for (const time of document.querySelectorAll("time[data-local]")) {
-  time.textContent = new Date(time.dateTime).toLocaleTimeString("en-US", zone);
+  const local = clock.format(new Date(time.dateTime));
+  const heading = time.closest(".slate")?.querySelector("th.when"); // a day's table names the zone once
+  const gap = local.lastIndexOf(" ");
+  if (heading) heading.dataset.zone = local.slice(gap + 1);
+  time.textContent = heading ? local.slice(0, gap) : local;
 }
 
 // Hides the rows whose data-teams has no team that fits the typed name. The server does the matching.
