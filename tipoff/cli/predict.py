@@ -91,7 +91,8 @@ def predict_command(
 
 
 def headline(matchup: "Matchup") -> str:
-    verdict = click.style(f"{matchup.favorite.name} by {abs(matchup.margin):.1f}", bold=True)
+    edge = abs(round(matchup.margin, 1))
+    verdict = click.style(f"{matchup.favorite.name} by {edge}" if edge else "Dead even", bold=True)
     return f"{verdict} {matchup.floor()}, total {matchup.total:.1f}"
 
 

@@ -139,7 +139,8 @@ class Matchup:
     def moneylines(self) -> tuple[int, int]:
         """Fair American odds for `a` and `b`."""
         underdog = fair_moneyline(self.p_b if self.margin > 0 else self.p_a)
-        return (-underdog if self.margin > 0 else underdog), (-underdog if self.margin < 0 else underdog)
+        favorite = -underdog if underdog > 100 else underdog  # even money is written +100
+        return (favorite, underdog) if self.margin > 0 else (underdog, favorite)
 
     @property
     def parts(self) -> dict[str, float]:
