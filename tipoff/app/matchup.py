@@ -135,9 +135,11 @@ def parts_chart(matchup: Matchup, tones: tuple[str, str]) -> Chart:
     a, b = matchup.a.abbreviation, matchup.b.abbreviation
     parts = [(PART_LABELS[key], points) for key, points in matchup.parts.items() if abs(points) >= SMALLEST_PART]
     bars = [Bar(name, -points, tones[points < 0]) for name, points in [*parts, ("Margin", matchup.margin)]]
-    return bar_chart(
-        "The margin in parts", bars, lambda points: f"{b if points > 0 else a} {abs(points):.1f}", total=True
-    )
+
+    def to_whom(points: float) -> str:
+        return f"{b if points > 0 else a} {abs(points):.1f}" if abs(points) >= SMALLEST_PART else "Even"
+
+    return bar_chart("The margin in parts", bars, to_whom, total=True)
 
 
 def chosen_teams(forecast: Forecast, query: MatchupForm) -> tuple[Team, Team]:

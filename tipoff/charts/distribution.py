@@ -33,11 +33,12 @@ def distribution_chart(
         for tone, sign in zip(tones, (1, -1), strict=True)
     )
     step = 10 if count <= 10 * MOST_TICKS else 20
+    verdict = f"{escape(names[mean < 0])} by {abs(mean):.1f}" if round(mean, 1) else "Even"
     marks = (
         f'<svg viewBox="-0.5 0 {count} 100" preserveAspectRatio="none">{paths}</svg>'
         f'<line class="baseline" x2="100%" y1="100%" y2="100%"/>'
         f"{''.join([tick(by) for by in chances if by % step == 0 and 2 < widest - by < count - 3])}"
         f'<line class="baseline dashed" x1="{across(mean)}" x2="{across(mean)}" y1="{PEAK}%" y2="100%"/>'
-        f'<text class="callout middle" x="{across(mean)}" y="13">{escape(names[mean < 0])} by {abs(mean):.1f}</text>'
+        f'<text class="callout middle" x="{across(mean)}" y="13">{verdict}</text>'
     )
     return Chart(title, marks, height, (), "with-foot")

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from tipoff.forecast.margins import MarginShape, total_chances
 
 # Gaps between the forecast's log odds and the market's. One is about 7 points of a college spread, or 11 of a total.
-FAR = 1.0  # real lines are farther one time in a hundred, and the forecast then wins no more than half
+FAR = 1.0  # real lines are farther one time in fifty, and the forecast then wins about half
 FAR_IF_FLIPPED = 0.6  # where the two favor different teams, as they do when a sign is lost
 NEAR_IN_CHANCE = 0.1  # 97% and 99.5% are far apart in log odds, but both are real prices for a mismatch
 
