@@ -127,15 +127,24 @@ def chance_cells(forecast: Forecast) -> Callable[[float], Markup]:
     return cell
 
 
-def record_cells(row: TeamSeason) -> Markup:
-    """The record now, projected with its range, and projected in the conference."""
-    (won, lost), (low, high) = row.record, row.wins_range
-    return Markup(
-        f'<td data-value="{won - lost}">{won}–{lost}</td>'
-        f'<td data-value="{row.wins}">{projected_record(row.wins, row.losses)}</td>'
-        f'<td data-value="{high}">{low if low == high else f"{low} to {high}"}</td>'
-        f'<td data-value="{row.conference_wins}">{projected_record(row.conference_wins, row.conference_losses)}</td>'
-    )
+@per_forecast
+def table_cells(forecast: Forecast) -> dict[int, Markup]:
+    """By id, a row of the long table after the team's name. A cell's place gives its look, which keeps it light."""
+    cell = chance_cells(forecast)
+
+    def cells(row: TeamSeason) -> Markup:
+        (won, lost), (low, high) = row.record, row.wins_range
+        way_in = row.p_automatic if forecast.league.college else row.p_play_in
+        return Markup(
+            f'<td data-value="{won - lost}">{won}–{lost}</td>'
+            f'<td data-value="{row.wins}">{projected_record(row.wins, row.losses)}</td>'
+            f'<td data-value="{high}">{low if low == high else f"{low} to {high}"}</td>'
+            f'<td data-value="{row.conference_wins}">{projected_record(row.conference_wins, row.conference_losses)}'
+            f"</td>{cell(row.p_conference)}{cell(way_in)}{cell(row.p_bid)}<td>{row.seed or ''}</td>"
+            f"{cell(row.odds[-3])}{cell(row.odds[-1])}"
+        )
+
+    return {row.id: cells(row) for row in report(forecast).teams}
 
 
 def shared(forecast: Forecast) -> dict[str, Any]:
@@ -156,7 +165,7 @@ def season_page(forecast: Forecast, query: TeamFilter) -> str:
         "season/page.html",
         **shared(forecast),
         query=query,
-        record_cells=record_cells,
+        cells=table_cells(forecast),
         rows=by_id(forecast),
         teams=season_api(forecast, TeamFilter(query.conference)).teams,
         shown=chosen_teams(forecast, query),

@@ -12,7 +12,7 @@ def home_on(tmp_path_factory, run):
     """A home published on a day of a made-up season. With `replay`, its store already holds the whole season."""
 
     @functools.cache
-    def published(day, league="mbb", replay=False):
+    def published(day, league, replay):
         day, folder = datetime.date.fromisoformat(day), tmp_path_factory.mktemp("season")
         season = day.year + (day.month > 8)
         through = datetime.date(season, 6, 30) if replay else day
@@ -33,7 +33,7 @@ def home_on(tmp_path_factory, run):
             run(*common, "publish", "--league", league, "--as-of", day)
         return folder / "home"
 
-    return published
+    return lambda day, league="mbb", replay=False: published(day, league, replay)
 
 
 @pytest.fixture(scope="session")
