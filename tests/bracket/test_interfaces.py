@@ -121,7 +121,9 @@ def test_a_host_settles_a_guessed_pairing_and_nobody_changes_a_known_one(app_wit
     app_with(source="schedule", semifinals_guessed=True)
     reply = json.loads(run("bracket", "--semifinals", "Midwest-East", "--json").stdout)
     assert (reply["regions"][:2], reply["notes"]) == (["East", "Midwest"], [])
-    assert "pairing is a guess" in run("bracket", "--csv", "--semifinals", "wbb:1-4").stderr
+    guessed = run("bracket", "--csv", "--semifinals", "wbb:1-4")
+    assert "pairing is a guess" in guessed.stderr
+    assert guessed.stdout.rstrip().endswith(",schedule,guessed")
     assert "The regions are East" in run("bracket", "--semifinals", "wbb:1-4, mbb:East-Sooth", code=1).stderr
     assert app_with().test_client().get(f"{API}?semifinals=East-West").json["regions"][:2] == ["East", "South"]
 

@@ -151,6 +151,22 @@ def test_on_a_phone_a_tap_near_the_bottom_does_only_what_was_under_it(chromium, 
         assert not overflows(page)
 
 
+def test_on_a_phone_marking_a_player_moves_no_box(page, serve):
+    page.set_viewport_size({"width": 390, "height": 720})
+    page.goto(f"{serve(create_app())}/wbb/bracket")
+    page.click(".settings summary")
+    boxes, tops = (
+        page.locator("#absent [name=without]"),
+        "all => all.map((one) => one.getBoundingClientRect().y + scrollY)",
+    )
+    before = boxes.evaluate_all(tops)
+    for box in boxes.all()[:3]:
+        box.check()
+    settled(page)
+    assert (boxes.evaluate_all(tops), page.url.count("without=")) == (before, 3)
+    assert not overflows(page)
+
+
 def test_tapping_a_live_team_leaves_the_wrong_picks_in_played_games(page, serve, app_with):
     code = code_of(app_with(64), "fill=favorites")
     page.goto(f"{serve(app_with(64, results=[Outcome(64, 1, 74, 54)]))}/mbb/bracket?picks={code}")
@@ -187,7 +203,7 @@ def test_a_stalled_request_is_reported_and_holds_up_neither_picks_nor_share_nor_
     click(page, "g1-0a", "g2-0a", "share")
     expect(page.locator("#toast input")).to_have_value(page.url)
     page.click(".settings summary")
-    for box in page.locator("#absent [type=checkbox]").all()[:3]:
+    for box in page.locator("#absent [name=without]").all()[:3]:
         box.check()
     page.clock.fast_forward(4000)
     expect(page.locator("#toast")).to_contain_text("Your picks are safe")

@@ -14,7 +14,8 @@ from tipoff.formatting import percent
 # In pixels. A game is a card of two rows, and the halves of the bracket face each other.
 ROW, PITCH, CARD, COLUMN, MARGIN, HEAD, NOTE = 17, 42, 132, 144, 12, 52, 15
 NOTE_LENGTH = 170  # characters
-INK, MUTED, RULE, PICKED, RIGHT, WRONG = "#16181d", "#666b75", "#c9c5ba", "#fde3cf", "#d7efdc", "#f9d9d6"
+OVER_WIRES = 'stroke="#fff" stroke-width="8" paint-order="stroke"'
+INK, MUTED, RULE, PICKED, RIGHT, WRONG = "#16181d", "#666b75", "#c9c5ba", "#dbe7f7", "#d7efdc", "#f9d9d6"
 
 
 def bracket_svg(tree: Tree, picks: Picks) -> str:
@@ -57,7 +58,7 @@ def _corner(tree: Tree, number: int, width: int, height: int) -> tuple[float, fl
 
 def _card(tree: Tree, game: BoardGame, x: float, y: float) -> Iterator[str]:
     if game.region and game.round == tree.rounds - 2:
-        yield _text(x + 4, y - 6, game.region, 'font-size="14" font-weight="700"')
+        yield _text(x + 4, y - 6, game.region, f'font-size="14" font-weight="700" {OVER_WIRES}')
     for side, top in ((game.top, y), (game.bottom, y + ROW)):
         shade = {"right": RIGHT, "wrong": WRONG, None: PICKED}[game.verdict] if side.picked else "#fff"
         yield f'<rect x="{x}" y="{top}" width="{CARD}" height="{ROW}" fill="{shade}" stroke="{RULE}"/>'

@@ -167,11 +167,12 @@ def best_first(teams: list[TeamOdds], given_picks: bool = True) -> list[TeamOdds
 def odds_csv(answered: BracketReport) -> str:
     rounds = [f"round{number + 1}" for number in range(len(answered.rounds))]
     source = {True: "guessed", False: answered.source}
+    pairing = "guessed" if answered.semifinals_guessed or answered.source == "projected" else "known"
     rows = (
-        [team.region, team.seed, team.name, team.id, team.opening_odds, *team.odds, source[team.guessed]]
+        [team.region, team.seed, team.name, team.id, team.opening_odds, *team.odds, source[team.guessed], pairing]
         for team in best_first(answered.teams)
     )
-    return sheet_text(["region", "seed", "team", "id", "opening", *rounds, "source"], rows)
+    return sheet_text(["region", "seed", "team", "id", "opening", *rounds, "source", "semifinals"], rows)
 
 
 def _team_and_round(tree: Tree, text: str) -> tuple[int, int]:

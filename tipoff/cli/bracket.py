@@ -9,6 +9,7 @@ import click
 
 from tipoff.cli.options import college_option, json_option, playing_option, without_option
 from tipoff.cli.own_chances import WithOwn, own_chances_options
+from tipoff.cli.sign_off import sign_off
 from tipoff.cli.tables import table
 from tipoff.cli.tournament import (
     LOCAL_SITE,
@@ -57,7 +58,6 @@ def bracket_command(
 
     from tipoff.bracket.named import reopened_note
     from tipoff.bracket.report import BracketQuery, answer, odds_csv
-    from tipoff.forecast.age import freshness
     from tipoff.forecast.missing import marks_in_words
 
     if as_csv and as_json:
@@ -78,7 +78,7 @@ def bracket_command(
     marks = marks_in_words(filled.without, filled.playing)
     notes = [*filled.notes, reopened_note(filled.reopened), marks and f"W{marks[1:]}."]
     sections = [title, *notes, odds_table(before), *regions(filled), standing(filled)]
-    click.echo("\n\n".join([*filter(None, sections), freshness(filled.as_of, league)]))
+    click.echo("\n\n".join([*filter(None, sections), sign_off(forecast)]))
 
 
 def odds_table(report: "BracketReport") -> str:

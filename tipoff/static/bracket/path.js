@@ -96,7 +96,8 @@ export function relight(redraw, newPaths = paths) {
 const board = document.getElementById("board");
 const teamAt = (event) => event.target.closest("[data-team]")?.dataset.team;
 const pointedAt = (event) => event.pointerType === "mouse" && !narrow.matches;
-board.addEventListener("pointerover", (event) => pointedAt(event) && show(teamAt(event) ?? followed));
+// Not pointerover, which also fires when Find a team scrolls another team under a resting mouse.
+board.addEventListener("pointermove", (event) => pointedAt(event) && show(teamAt(event) ?? followed));
 board.addEventListener("pointerleave", () => show(followed));
 for (const kind of ["focusin", "click"]) {
   board.addEventListener(kind, (event) => teamAt(event) && !narrow.matches && follow(teamAt(event)));
