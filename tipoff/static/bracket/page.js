@@ -43,7 +43,10 @@ settings.addEventListener("submit", (event) => {
   event.preventDefault();
   changeOptions(["scoring"], () => [event.submitter?.value || element("scoring").value]);
 });
-element("absent").addEventListener("change", ({ target }) => markPlayer(target.value, target.checked && target.name));
+element("absent").addEventListener("change", ({ target }) => {
+  for (const box of target.closest("div").querySelectorAll(":checked")) box.checked = box === target;
+  markPlayer(target.value, target.checked && target.name);
+});
 
 // One list of every player is too long to scroll, so a first list chooses the team.
 if (element("player")) {
