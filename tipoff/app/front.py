@@ -16,6 +16,7 @@ from tipoff.app.routes import api, encode, page
 from tipoff.app.season_parts import front_lead
 from tipoff.app.standing import TournamentOdds, ratings_today, team_links, tournament_odds
 from tipoff.app.templating import render
+from tipoff.bracket.outlook import season_notes
 from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.ratings import RatedTeam
 from tipoff.forecast.record import Accuracy
@@ -37,6 +38,7 @@ class Overview(Struct):
     season: int
     as_of: datetime.date
     projected: Annotated[bool, Meta(description="The field is Tipoff's projection, not the announced one.")]
+    field_notes: Annotated[list[str], Meta(description="Whatever is still a guess in an announced field.")]
     contenders: Annotated[list[Contender], Meta(description="The likeliest champions. Empty without a field.")]
     best: list[RatedTeam]
     season_over: bool
@@ -66,6 +68,7 @@ def overview_on(forecast: Forecast, today: datetime.date) -> Overview:
         forecast.season,
         forecast.as_of,
         field is not None and field.source == "projected",
+        season_notes(forecast),
         contenders,
         ratings_today(forecast)[:LEADERS],
         games.season_over,

@@ -13,7 +13,7 @@ from tipoff.app.routes import api, page
 from tipoff.app.season_parts import team_outlook, team_season
 from tipoff.app.standing import TournamentOdds, placings, ranked, ranks, ratings_today, team_links, tournament_odds
 from tipoff.app.templating import render
-from tipoff.bracket.outlook import TeamSeasonDetail
+from tipoff.bracket.outlook import TeamSeasonDetail, season_notes
 from tipoff.bracket.stages import STAGE_NAMES
 from tipoff.charts import Axis, Bar, Chart, Series, column_chart, line_chart, team_tone
 from tipoff.errors import UnknownNameError
@@ -47,6 +47,7 @@ class TeamSeason(RatedTeam, kw_only=True):
     stats: Annotated[dict[str, tuple[float, float]], Meta(description="Opponent-adjusted rates: own, then allowed.")]
     ranks: dict[str, int]
     tournament: TournamentOdds | None
+    field_notes: list[str]
     season: Annotated[TeamSeasonDetail | None, Meta(description="Its outlook, as in the season's route.")]
     rotation: Annotated[list[Player], Meta(description="`worth` is the points of margin lost without the player.")]
     results: list[PlayedGame]
@@ -74,6 +75,7 @@ def team_api(forecast: Forecast, team: str) -> TeamSeason:
         stats=found.stats,
         ranks={key: by_team[found.id] for key, by_team in ranks(forecast).items()},
         tournament=tournament_odds(forecast).get(found.id),
+        field_notes=season_notes(forecast),
         season=team_season(forecast, found.id),
         rotation=found.rotation,
         results=[PlayedGame(ids.get(result.date), **structs.asdict(result)) for result in found.results],
