@@ -12,6 +12,7 @@ from tipoff.forecast.players import Player
 
 ON_COURT = 5
 REPLACEMENT_POWER = 3  # with a part x of the minutes to cover, about x cubed of them go to replacement players
+MOST_REPLACEMENT_COST = 40  # points
 RETURNING_FORM = 0.5  # of the worth, for a player who comes back from missed games, in the first game
 # Of those who have missed m games, BEST_RETURN / m**RETURN_DECAY are back in the end, half of them within m games.
 BEST_RETURN, RETURN_DECAY = 0.8, 0.24
@@ -20,10 +21,11 @@ BEST_RETURN, RETURN_DECAY = 0.8, 0.24
 def replacement_costs(usual_ratings: Sequence[float]) -> list[float]:
     """Points that each team would lose, beyond its rotation's `bench_worth`, if replacements took every minute.
 
-    A strong team has further to fall, but its last players are better too: it falls halfway to 10 below the weakest.
+    A strong team has further to fall, but its last players are better too: it falls most of the way to 10 below the
+    weakest. Few games have enough players out to settle this, and they fit a half no worse than three quarters.
     """
     weakest = min(usual_ratings)
-    return [(rating - weakest + 10) / 2 for rating in usual_ratings]
+    return [min(0.75 * (rating - weakest + 10), MOST_REPLACEMENT_COST) for rating in usual_ratings]
 
 
 def strength(rotation: Sequence[Player], chances: Sequence[float], replacement: float) -> float:
