@@ -1,6 +1,6 @@
 """The light update beside version 0.1.0's, and a server that keeps itself current (Linux, GNU time).
 
-python -m benchmarks.update speed [PYTHON]   both leagues; PYTHON has 0.1.0's requirements-train.txt (default: this one)
+python -m benchmarks.update speed [PYTHON]   both leagues; PYTHON has 0.1.0 and its `train` extra (default: install it)
 python -m benchmarks.update memory           `serve --update` from nothing, while it is being visited
 python -m benchmarks.update replicas         two followers behind nginx, under load (Debian's nginx and wrk)
 
@@ -19,6 +19,7 @@ import sys
 import tempfile
 import threading
 import time
+import venv
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -59,7 +60,8 @@ def light(scratch: Path) -> tuple[list[str], dict[str, str]]:
     """The command and the environment of a plain install."""
     host = Host(scratch / "light", scratch / "mirror")
     host.link_requirements(PROJECT / "requirements.txt")
-    del host.environment["WEB_CONCURRENCY"]
+    for setting in ("WEB_CONCURRENCY", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        host.environment.pop(setting, None)
     return [str(host.root / "env/bin/python"), "-P", "-m", "tipoff"], host.environment | {"PYTHONPATH": str(PROJECT)}
 
 
@@ -86,13 +88,19 @@ def cost(line: list[object], environment: dict[str, str]) -> tuple[float, float,
     return wall, user + system, peak * 1024 / 10**6
 
 
-def speed(scratch: Path, python: str = sys.executable) -> None:
-    (scratch / "release").mkdir()
-    subprocess.run(f"git archive {RELEASE} tipoff | tar -xC {scratch / 'release'}", shell=True, check=True, cwd=PROJECT)
-    subprocess.run([sys.executable, "-m", "compileall", "-q", scratch / "release", PROJECT / "tipoff"], check=True)
+def install_release(folder: Path) -> Path:
+    venv.create(folder / "env", with_pip=True)
+    subprocess.run(f"git archive {RELEASE} | tar -xC {folder}", shell=True, check=True, cwd=PROJECT)
+    python = folder / "env/bin/python"
+    subprocess.run([python, "-m", "pip", "install", "-q", "-r", "requirements-train.txt", "."], check=True, cwd=folder)
+    return python
+
+
+def speed(scratch: Path, python: str | None = None) -> None:
+    subprocess.run([sys.executable, "-m", "compileall", "-q", PROJECT / "tipoff"], check=True)
     line, environment = light(scratch)
     versions = {
-        "0.1.0": ([python, *line[1:]], environment | {"PYTHONPATH": str(scratch / "release")}),
+        "0.1.0": ([python or install_release(scratch / "release"), *line[1:]], environment | {"PYTHONPATH": ""}),
         "now": (line, environment),
     }
     rows = []

@@ -11,7 +11,7 @@ from tests.made_up_releases import write_releases
 from tipoff.data.tables import GAMES, PLAYER_BOXES, TEAMS
 from tipoff.forecast.files import published_path
 from tipoff.model.walk_forward import walk_forward
-from tipoff.publish.dictionary import publish
+from tipoff.publish.dictionary import day_and_season, publish
 
 FEBRUARY = datetime.date(2025, 2, 1)
 
@@ -72,6 +72,12 @@ def test_a_new_season_starts_once_its_schedule_is_stored(store, run, tmp_path):
     assert forecast.team(1).rating > 0 > forecast.team(66).rating
     run("publish", "--as-of", forecast.as_of)
     assert tipoff.load().season == 2025
+
+
+def test_a_season_that_is_under_way_today_does_not_give_way_to_a_later_one(store, monkeypatch):
+    monkeypatch.setenv("TIPOFF_TODAY", "2024-02-01")
+    day, season = day_and_season(store, None)
+    assert (day.year, season) == (2024, 2024)
 
 
 def stars_last_games(store, count):

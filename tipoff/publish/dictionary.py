@@ -47,8 +47,8 @@ def day_and_season(store: Store, as_of: datetime.date | None) -> tuple[datetime.
         raise TipoffError(f"The first stored {store.league} game is on {played['date'].min().date()}, after {as_of}.")
     season = int(played.loc[played["date"] <= day, "season"].max())
     coming = games[games["season"] == games.loc[games["season"] > season, "season"].min()]
-    finished = day > games.loc[games["season"] == season, "date"].max() + SUMMER
-    if len(coming) and (finished or not as_of):
+    last_day = games.loc[games["season"] == season, "date"].max()
+    if len(coming) and (day > last_day + SUMMER if as_of else last_day < pd.Timestamp(clock.today())):
         season = int(coming["season"].iloc[0])
     sunday = selection_sunday(season)
     if not as_of and sunday <= clock.today() and games.loc[games["season"] == season, "tournament"].any():
