@@ -4,7 +4,7 @@ DATA ?= ../shared/data
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet
 
-.PHONY: serve test lint wheel bench bundle requirements
+.PHONY: serve test lint wheel bench weights bundle requirements
 
 serve: $(VENV)/serving  ## Serve the bundled forecasts. ARGS="--port 8080" passes options on.
 	$(BIN)/tipoff serve $(ARGS)
@@ -46,11 +46,16 @@ BUILT := build/bundle
 TIPOFF := $(BIN)/tipoff --home $(BUILT)
 MEN := --league mbb --seasons 2016-2026
 
+weights: $(VENV)/developing  ## Train the bundled point-spread networks again, on the store that `bundle` made.
+	$(BIN)/python -m tipoff.model.bundle $(BUILT)
+
 bundle: $(VENV)/developing  ## Rebuild the bundled forecasts from the development data.
 	rm -rf $(BUILT)
 	for league in mbb wbb nba; do $(TIPOFF) scrape --league $$league --mirror $(DATA)/releases || exit; done
+	mkdir $(BUILT)/fields  # Kaggle's seeds without its results, so that the record is the default source's
+	cp $(DATA)/kaggle/?Team*.csv $(DATA)/kaggle/?Seasons.csv $(DATA)/kaggle/*Seeds.csv $(BUILT)/fields
+	$(TIPOFF) import $(BUILT)/fields
 	for league in mbb wbb; do \
-		$(TIPOFF) import $(DATA)/kaggle --league $$league && \
 		$(TIPOFF) backtest --league $$league --seasons 2016-2025 --tournament --save \
 			--against $(DATA)/reference/$${league}_tournament.csv || exit; \
 	done
