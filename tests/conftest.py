@@ -10,7 +10,7 @@ from tipoff.cli import main
 
 os.environ["TIPOFF_LIGHT"] = "1"  # the bundled weights; the tests of training unset it
 
-pytest_plugins = ["tests.browser", "tests.stores"]
+pytest_plugins = ["tests.browser", "tests.stores", "tests.kaggle_homes"]
 
 settings.register_profile("quick", max_examples=50, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")

@@ -1,4 +1,5 @@
 import csv
+import shutil
 from itertools import combinations
 
 import pytest
@@ -107,3 +108,66 @@ def test_all_of_the_real_folders_teams_are_matched_rightly(run, shared_data, tmp
         files = KaggleLeague(shared_data / "kaggle", league)
         matched |= files.match([team for team in teams if team // 1000 == digit], load(league).names)
     assert len(matched) == 728 and matched.items() <= right.items()
+
+
+def test_the_zip_and_a_folder_that_wraps_it_give_the_same_file(run, submit, folder, tmp_path_factory):
+    submit()
+    downloads = tmp_path_factory.mktemp("Downloads")
+    for place in (shutil.make_archive(downloads / "mania", "zip", folder), downloads):
+        run("kaggle", place, "--out", folder / "again.csv")
+        assert (folder / "again.csv").read_text() == (folder / "out.csv").read_text()
+
+
+def test_a_blend_is_the_weighted_mean_and_tipoff_takes_the_weight_that_is_left(submit, folder):
+    ours = submit()
+    for name, chance in (("high.csv", 1), ("low.csv", 0)):
+        write(folder / name, "ID,Pred", [f"{row},{chance}" for row in reversed(ROWS)])
+    blended = submit("--blend", f"{folder / 'high.csv'}=30%", "--blend", folder / "low.csv")
+    assert blended == pytest.approx({row: 0.35 * chance + 0.3 for row, chance in ours.items()})
+
+
+def test_overrides_set_a_game_or_a_run_and_nothing_else(submit):
+    ours = submit()
+    wanted = [f"men:{team_name(8)} over {team_name(7)}=0.8", f"wbb:{team_name(15)}=sweet-16", "2026_1020_1021=0"]
+    theirs = submit(*(word for text in wanted for word in ("--override", text)))
+    changed = {row: chance for row, chance in theirs.items() if chance != ours[row]}
+    run_to_the_16 = {"2026_3001_3016": 0, "2026_3008_3016": 0, "2026_3009_3016": 0}
+    assert changed == pytest.approx({"2026_1008_1009": 0.2, "2026_1020_1021": 0, **run_to_the_16})
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--override", "Alder Bay over Cedar Bay"], "which of the sample's leagues"),
+        (["--override", "mbb:Alder Bay over Cedar Bay=80"], "a chance from 0 to 1"),
+        (["--override", "mbb:Alder Bay", "--override", "mbb:Cedar Bay"], "disagree on the game 2026_1001_1003"),
+        (["--blend", "a.csv=0.7", "--blend", "b.csv=0.7"], "add up to 1.4"),
+        (["--blend", "SampleSubmissionStage1.csv"], "lacks some of the sample's rows"),
+    ],
+)
+def test_an_unclear_change_is_refused_with_the_cause(run, folder, monkeypatch, options, cause):
+    monkeypatch.chdir(folder)
+    assert cause in run("kaggle", folder, *options, code=1).output
+    assert not (folder / "submission.csv").exists()
+
+
+def test_a_check_names_all_that_kaggle_would_refuse(run, submit, folder):
+    submit()
+    assert "has all 4,290 rows" in run("kaggle", "check", folder, folder / "out.csv").output
+    rows = [f"{row},0.5" for row in ROWS[3:]] + [
+        f"{ROWS[0]},55%",
+        "2026_3003_3001,0.5",
+        f"{ROWS[9]},0.5",
+        "2025_1001_1002,",
+    ]
+    write(folder / "bad.csv", "id,pred", rows)
+    output = run("kaggle", "check", folder, folder / "bad.csv", code=1).output
+    for fault in (
+        "exactly ID,Pred",
+        "from 0 to 1: 2",
+        "higher team id first: 1",
+        "twice: 1",
+        "for 2025",
+        "wbb rows: 2",
+    ):
+        assert fault in output

@@ -10,9 +10,8 @@ from tipoff.data.store import Store
 from tipoff.data.tables import GAMES, LINES, PLAYER_BOXES, TEAM_BOXES, Table
 from tipoff.errors import TipoffError
 from tipoff.evaluate.backtest import run_backtest
-from tipoff.kaggle.folder import KaggleLeague
 from tipoff.kaggle.rows import COLUMNS, every_pair, submission_in
-from tipoff.kaggle.submission import Section
+from tipoff.kaggle.submission import Section, make_submission, sections_of
 from tipoff.model.exports import FEATURES, pregame_features, selection_sundays
 from tipoff.model.history import History
 from tipoff.notebook.comparison import Comparison
@@ -81,29 +80,26 @@ class StoredSeasons:
                 inputs = self._on_selection_sunday(games, year)
             else:
                 inputs = known.set_index("game_id").loc[games["game_id"]].set_axis(games.index)
-            model = OwnModel(estimator, self.store.league, known[known["season"] < year], features)
-            parts.append(model.forecast(inputs))
+            parts.append(self._fitted(estimator, known, year, features).forecast(inputs))
         games = with_names(self.store, ours.games).join(pd.concat(parts).add_prefix("your_"))
         return Comparison(self.store.league, games.reset_index(drop=True), notes)
 
     def submission(
-        self, estimator: Estimator, kaggle: str | Path, seasons: Seasons, features: Sequence[str] | None = None
+        self, estimator: Estimator | None, kaggle: str | Path, seasons: Seasons, features: Sequence[str] | None = None
     ) -> pd.DataFrame:
-        """This league's rows of a Kaggle entry, each season by a copy of `estimator` fitted on earlier ones."""
-        folder, league, known = Path(kaggle), self.store.league, self.features()
-        sample, parts = every_pair(folder, stored_seasons(self.store, listed(seasons)), [league]), []
-        for (_, year), forecast in entry_forecasts(self.store.home, sample.pairs, folder).items():
-            if not (earlier := known["season"] < year).any():
-                raise TipoffError(f"{year} is the first stored season, so there is no earlier one to learn from.")
-            section = Section(forecast, KaggleLeague(folder, league), sample.pairs[league, year])
-            teams = [(section.teams[a].id, section.teams[b].id) for a, b in section.pairs.values()]
-            games = pd.DataFrame(teams, list(section.pairs), ["home_id", "away_id"])
-            site = pd.Series(section.sites, games.index, object)
-            games[site == "b"] = games[site == "b"].to_numpy()[:, ::-1]
-            inputs = self._on_selection_sunday(games.assign(neutral=site.isna()), year)
-            p_home = OwnModel(estimator, league, known[earlier], features).forecast(inputs)["p_home"]
-            parts.append(p_home.mask(site == "b", 1 - p_home))
-        return pd.concat(parts).rename_axis("ID").reset_index(name="Pred")
+        """This league's rows of a Kaggle entry, by a copy of `estimator` fitted on earlier seasons, or by Tipoff."""
+        folder, league = Path(kaggle), self.store.league
+        sample = every_pair(folder, listed(seasons) or self.seasons[1:], [league])
+        sections = sections_of(folder, sample, entry_forecasts(self.store.home, sample.pairs, folder))
+        if estimator is None:
+            chances = pd.Series(make_submission(sample, sections))
+        else:
+            known = self.features()
+            chances = pd.concat(
+                self._rows(section, self._fitted(estimator, known, section.forecast.season, features))
+                for section in sections
+            )
+        return chances.rename_axis("ID").reset_index(name="Pred")
 
     def score(self, submission: pd.DataFrame | str | Path, kaggle: str | Path) -> pd.DataFrame:
         """What `tipoff kaggle score` prints."""
@@ -111,6 +107,21 @@ class StoredSeasons:
 
     def _read(self, table: Table, seasons: Seasons) -> pd.DataFrame:
         return with_names(self.store, self.store.read(table, stored_seasons(self.store, listed(seasons))))
+
+    def _fitted(self, estimator: Estimator, known: pd.DataFrame, year: int, features: Sequence[str] | None) -> OwnModel:
+        if not (earlier := known["season"] < year).any():
+            raise TipoffError(f"The store has no {self.store.league} season before {year} to learn from.")
+        return OwnModel(estimator, self.store.league, known[earlier], features)
+
+    def _rows(self, section: Section, model: OwnModel) -> pd.Series:
+        teams = [(section.teams[a].id, section.teams[b].id) for a, b in section.pairs.values()]
+        games = pd.DataFrame(teams, list(section.pairs), ["home_id", "away_id"])
+        site = pd.Series(section.sites, games.index, object)
+        visits = site == "b"
+        games[visits] = games[visits].to_numpy()[:, ::-1]
+        inputs = self._on_selection_sunday(games.assign(neutral=site.isna()), section.forecast.season)
+        p_home = model.forecast(inputs)["p_home"]
+        return p_home.mask(visits, 1 - p_home)
 
     def _on_selection_sunday(self, games: pd.DataFrame, year: int) -> pd.DataFrame:
         teams = selection_sundays(self.store, [year]).set_index("team_id")[list(FEATURES)]

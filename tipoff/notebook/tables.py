@@ -42,7 +42,12 @@ def table(forecast: Forecast, name: str) -> pd.DataFrame:
     if name not in ROWS:
         raise TipoffError(f"There is no table {name!r}. The tables are {', '.join(ROWS)}.")
     rows = pd.DataFrame(ROWS[name](forecast))
-    return rows.assign(date=pd.to_datetime(rows["date"])) if "date" in rows else rows
+    # A column with no value yet, such as the lines of a day that has none, keeps the type that it will have.
+    rows = rows.astype({column: float for column in rows if rows[column].isna().all()})
+    moments = {
+        column: pd.to_datetime(rows[column], utc=column == "tip") for column in ("date", "tip") if column in rows
+    }
+    return rows.assign(**moments)
 
 
 def sheet_of(given: pd.DataFrame | str | Path, columns: Columns, required: Collection[str] | None = None) -> Sheet:
