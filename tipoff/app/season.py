@@ -28,6 +28,7 @@ from tipoff.bracket.outlook import (
     projected_record,
     season_notes,
     season_report,
+    span,
 )
 from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.season import conference_path, conference_slug
@@ -55,7 +56,7 @@ class Conference(Struct):
 
 @blueprint.record
 def add_template_globals(state: BlueprintSetupState) -> None:
-    state.app.jinja_env.globals.update(projected_record=projected_record, conference_path=conference_path)
+    state.app.jinja_env.globals.update(projected_record=projected_record, span=span, conference_path=conference_path)
 
 
 @per_forecast
@@ -116,13 +117,14 @@ def conference_api(forecast: Forecast, conference: str) -> ConferenceRace:
 
 
 @per_forecast
-def chance_cells(forecast: Forecast) -> Callable[[float], Markup]:
+def chance_cells(forecast: Forecast) -> Callable[..., Markup]:
     """Draws a chance's table cell. A long table repeats a few hundred of them."""
     words = report(forecast).chance
 
     @cache
-    def cell(chance: float) -> Markup:
-        return Markup(f'<td class="num {heat(chance)}" data-value="{chance}">{escape(words(chance))}</td>')
+    def cell(chance: float, can_be_sure: bool = False) -> Markup:
+        text = escape(words(chance, can_be_sure))
+        return Markup(f'<td class="num {heat(chance)}" data-value="{chance}">{text}</td>')
 
     return cell
 
@@ -133,15 +135,15 @@ def table_cells(forecast: Forecast) -> dict[int, Markup]:
     cell = chance_cells(forecast)
 
     def cells(row: TeamSeason) -> Markup:
-        (won, lost), (low, high) = row.record, row.wins_range
+        won, lost = row.record
         way_in = row.p_automatic if forecast.league.college else row.p_play_in
         return Markup(
             f'<td data-value="{won - lost}">{won}–{lost}</td>'
             f'<td data-value="{row.wins}">{projected_record(row.wins, row.losses)}</td>'
-            f'<td data-value="{high}">{low if low == high else f"{low} to {high}"}</td>'
+            f'<td data-value="{row.wins_range[1]}">{span(row.wins_range)}</td>'
             f'<td data-value="{row.conference_wins}">{projected_record(row.conference_wins, row.conference_losses)}'
-            f"</td>{cell(row.p_conference)}{cell(way_in)}{cell(row.p_bid)}<td>{row.seed or ''}</td>"
-            f"{cell(row.odds[-3])}{cell(row.odds[-1])}"
+            f"</td>{cell(row.p_conference, row.finished)}{cell(way_in, row.finished)}{cell(row.p_bid, row.qualified)}"
+            f"<td>{row.seed or ''}</td>{cell(row.odds[-3])}{cell(row.odds[-1])}"
         )
 
     return {row.id: cells(row) for row in report(forecast).teams}

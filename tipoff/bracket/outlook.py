@@ -51,6 +51,15 @@ class TeamSeason(Struct, kw_only=True):
     eligible: bool
     resume: Resume | None
 
+    @property
+    def finished(self) -> bool:
+        """With its regular season, so that a title or an automatic bid in every simulation has been won."""
+        return not self.wins_sd
+
+    @property
+    def qualified(self) -> bool:
+        return self.finished and self.p_automatic == 1
+
 
 class TeamSeasonDetail(TeamSeason, kw_only=True):
     win_totals: Annotated[dict[int, float], Meta(description="The chance of each final number of wins.")]
@@ -76,16 +85,20 @@ class SeasonReport(Struct):
     bubble: Annotated[Bubble | None, Meta(description="Until the field is set; not in the NBA.")]
     teams: Annotated[list[TeamSeason], Meta(description="The likeliest bid first.")]
 
-    def chance(self, chance: float) -> str:
+    def chance(self, chance: float, can_be_sure: bool = False) -> str:
         """In words. Until the field is set, what every simulation agreed on is still no certainty."""
         if not chance:
             return BLANK
-        return percent(chance if self.selected else min(chance, 1 - 1 / self.simulations))
+        return percent(chance if self.selected or can_be_sure else min(chance, 1 - 1 / self.simulations))
 
 
 def projected_record(wins: float, losses: float) -> str:
     """In whole games that add up to the schedule."""
     return f"{round(wins)}–{round(wins + losses) - round(wins)}"
+
+
+def span(likely: tuple[int, int]) -> str:
+    return " to ".join(map(str, dict.fromkeys(likely)))
 
 
 def season_notes(forecast: Forecast) -> list[str]:

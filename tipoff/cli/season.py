@@ -73,7 +73,7 @@ def season_command(
 
 
 def chances_table(forecast: "Forecast", report: "SeasonReport", teams: list["TeamSeason"]) -> str:
-    from tipoff.bracket.outlook import projected_record
+    from tipoff.bracket.outlook import projected_record, span
     from tipoff.formatting import percent
 
     def cells(row: "TeamSeason") -> list[str]:
@@ -83,9 +83,10 @@ def chances_table(forecast: "Forecast", report: "SeasonReport", teams: list["Tea
             row.conference,
             "{}–{}".format(*row.record),
             projected_record(row.wins, row.losses),
-            "{} to {}".format(*row.wins_range),
+            span(row.wins_range),
             projected_record(row.conference_wins, row.conference_losses),
-            *map(report.chance, [row.p_conference, *ways_in, row.p_bid]),
+            *(report.chance(chance, row.finished) for chance in (row.p_conference, *ways_in)),
+            report.chance(row.p_bid, row.qualified),
             str(row.seed or ""),
             percent(row.odds[-1], 1) if row.odds[-1] else "",
         ]

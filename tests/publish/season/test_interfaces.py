@@ -43,6 +43,14 @@ def test_the_command_narrows_to_a_team_or_a_conference(run, home_on, january):
     assert "is not in the" in season("--team", team.name, "--conference", january.team(21).conference, code=2)
 
 
+def test_only_what_has_been_won_is_shown_as_certain(run, home_on):
+    assert ">99%" in (january := run("--home", home_on(JANUARY), "season").output) and "100%" not in january
+    home = home_on("2025-03-15")
+    teams = json.loads(run("--home", home, "season", "--json").output)["teams"]
+    champion = next(team for team in teams if team["p_automatic"])
+    assert ">99%" not in run("--home", home, "season", "--team", champion["name"]).output.splitlines()[3]
+
+
 def test_a_forecast_without_an_outlook_says_how_to_get_one(run, home):
     client = create_app(publish_into(home, made_up_dictionary())).test_client()
     assert client.get("/api/v1/mbb/season").status_code == 404

@@ -34,6 +34,7 @@ from tipoff.publish.season.unlisted import season_games
 SIMULATIONS = 10_000
 HISTORY_SIMULATIONS = 1000
 MOST_HISTORY_DAYS = 8
+MOST_CONFERENCES = 48  # whose champions leave room for an at-large opening round
 DIGITS = 4
 CALIBRATION = Path(__file__).with_name("calibration.json")
 
@@ -42,7 +43,8 @@ def season_outlook(store: Store, forecast: Forecast) -> Outlook | None:
     """None for a league with too few teams to fill its postseason."""
     sizes = [len(members) for members in conference_members(forecast).values()]
     if forecast.league.college:
-        if not 0 < 2 * len(sizes) <= field_size(forecast.league.code, forecast.season) <= len(forecast.teams):
+        size = field_size(forecast.league.code, forecast.season)
+        if not 0 < len(sizes) <= MOST_CONFERENCES or len(forecast.teams) < size:
             return None
     elif len(sizes) != 2 or min(sizes) < LAST_PLAY_IN_PLACE:
         return None

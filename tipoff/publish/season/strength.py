@@ -19,6 +19,7 @@ SUREST = 1e-6
 WEEKLY_DRIFT = 0.6  # points; the standard deviation of a week's change in a team's true strength
 # Most of what today's absences cost is won back, since players return. Measured on games after January 15.
 RECOVERED, RECOVERY_DAYS = 0.7, 14
+PLAYOFF_DAYS = 28  # to the middle of the NBA's, which stars who were rested in April do not miss
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class Strength:
         """[a, b] on a neutral floor, once the regular season's `games` are over."""
         today = np.datetime64(self.forecast.as_of)
         days = (games.day[~games.knockout].max(initial=today) - today).astype(int)
+        days += 0 if self.forecast.league.college else PLAYOFF_DAYS
         back = RECOVERED * np.expm1(-days / RECOVERY_DAYS) * np.array([team.lineup for team in self.forecast.teams])
         return self.lead(self.margin + back[:, None] - back, self.margin_sd).astype(np.float32)
 
