@@ -1,12 +1,15 @@
 import datetime
 import gzip
+import weakref
 
 import pytest
 from msgspec.structs import replace
 
+from tests.app.made_up_site import filled
 from tests.made_up import made_up_dictionary, publish_into
 from tipoff.app import published
 from tipoff.app.factory import create_app
+from tipoff.app.templating import SECTIONS
 from tipoff.forecast.files import bundled_path, published_path, read_dictionary
 
 FIRST, SECOND = datetime.date(2026, 2, 1), datetime.date(2026, 2, 2)
@@ -27,6 +30,16 @@ def test_a_new_forecast_replaces_the_old_on_every_page(client, home):
     for address, tag in zip(addresses, before, strict=True):
         assert client.get(address, headers={"If-None-Match": tag}).data == fresh.get(address).data != b""
     assert client.get(MATCHUP).json["as_of"] == str(SECOND)
+
+
+def test_a_replaced_forecast_leaves_memory(client, home):
+    publish_into(home, filled(made_up_dictionary()))
+    for section in ("", *SECTIONS["mbb"], "teams/1", "games/1"):
+        client.get(f"/mbb/{section}")
+    old = weakref.ref(client.application.extensions["shelf"].held["mbb"].content)
+    publish_into(home, made_up_dictionary(count=8, as_of=SECOND))
+    assert client.get(MATCHUP).json["as_of"] == str(SECOND)
+    assert old() is None
 
 
 DAMAGE = {

@@ -1,13 +1,12 @@
 """The published files that the server answers from, each replaced whole when a new one appears."""
 
+import gc
 import logging
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache, wraps
 from pathlib import Path
-from typing import Any, TypeVar, cast
-from weakref import ref
+from typing import Any, TypeVar
 
 from flask import current_app
 from werkzeug.exceptions import NotFound
@@ -17,15 +16,15 @@ from tipoff.bracket.semifinals import with_semifinals
 from tipoff.errors import TipoffError
 from tipoff.forecast.files import bundled_path, forecast_path, read_dictionary
 from tipoff.forecast.forecast import Forecast
-from tipoff.forecast.format import Game
+from tipoff.forecast.format import Game, Pairs
 from tipoff.forecast.out_list import out_list_path, with_out_list
 from tipoff.forecast.record import Graded
+from tipoff.forecast.remembered import forget
+from tipoff.forecast.remembered import per_forecast as per_forecast
 
 CHECK_SECONDS = 1.0
-MOST_REMEMBERED = 1024  # answers of one function, for one forecast
 log = logging.getLogger("tipoff")
 Loaded = TypeVar("Loaded")
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 @dataclass
@@ -34,6 +33,13 @@ class Held:
     stamp: object = None  # of the file last tried
     next_check: float = 0.0
     unreadable: bool = False  # that file is not the one being served
+
+
+def share_equal_numbers(pairs: Pairs) -> None:
+    """A league's 200,000 numbers have a few thousand values, so this saves 5 MB of each worker's memory."""
+    first: dict[float, float] = {}
+    for numbers in (pairs.margin, pairs.total, pairs.margin_sd):
+        numbers[:] = map(first.setdefault, numbers, numbers)
 
 
 @dataclass
@@ -72,7 +78,9 @@ class Shelf:
             forecast = with_semifinals(forecast, self.semifinals.get(forecast.league.code))
         except TipoffError as error:  # a pairing set before the regions were named must not hold back the real field
             log.warning("Not using --semifinals: %s", error)
-        return self.with_own(forecast)
+        forecast = self.with_own(forecast)
+        share_equal_numbers(forecast.dictionary.pairs)
+        return forecast
 
     def _refresh(self, name: str, held: Held, load: Callable[[Path], Any]) -> None:
         try:
@@ -84,6 +92,9 @@ class Shelf:
         stamp = (path, status.st_ino, status.st_mtime_ns, status.st_size, out_list.exists() and out_list.read_bytes())
         if stamp == held.stamp:
             return
+        if replacing := held.content is not None:  # for a moment there are two, so room is made
+            for each in list(self.held.values()):
+                forget(each.content)
         try:
             held.content, held.unreadable = load(path), False
         except Exception as error:  # whatever is wrong with a new file, the old one is still good
@@ -92,6 +103,9 @@ class Shelf:
             if held.content is None and path != bundled_path(name) and bundled_path(name).exists():
                 held.content = load(bundled_path(name))
         held.stamp = stamp
+        if replacing:  # a template's macros hold the old one in cycles, which a worker has frozen
+            gc.unfreeze()
+            gc.collect()
 
 
 def shelf() -> Shelf:
@@ -105,17 +119,3 @@ def current_forecast(league: str) -> Forecast:
 def current(name: str, load: Callable[[Path], Loaded]) -> Loaded:
     """`load` of the published (else bundled) file `name`. It runs again only when the file changes."""
     return shelf().get(name, load)
-
-
-def per_forecast(function: Function) -> Function:
-    """Remember `function(forecast, *hashable)`. The answers are kept on the forecast, so they go when it goes."""
-
-    @wraps(function)
-    def remembered(forecast: Any, *arguments: Any) -> Any:
-        caches = vars(forecast).setdefault("_remembered", {})
-        if function not in caches:
-            held = ref(forecast)  # a cycle would keep a replaced forecast in memory until the next collection
-            caches[function] = lru_cache(MOST_REMEMBERED)(lambda *given: function(held(), *given))
-        return caches[function](*arguments)
-
-    return cast(Function, remembered)

@@ -1,34 +1,24 @@
 """Does a new server's or a new forecast's one-time work ahead of the visitors, so that none of them waits for it."""
 
 import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 
 from flask import Flask
 from werkzeug.exceptions import NotFound
 
-from tipoff.app.published import CHECK_SECONDS, Shelf
+from tipoff.app.published import CHECK_SECONDS
 from tipoff.app.templating import SECTIONS
 from tipoff.forecast.forecast import Forecast
 
 ONE_POLL = 1e-6  # seconds; any timer lets gevent look at its sockets, which sleep(0) does not
 
 
-def first_addresses(forecast: Forecast) -> Iterator[str]:
+def first_addresses(forecast: Forecast) -> list[str]:
     """One page of each kind."""
     paths = ["", *SECTIONS[forecast.league.code], "search?q=warm", f"teams/{forecast.teams[0].id}"]
     paths += [f"players/{career.id}" for career in forecast.careers[:1]]
-    return (f"/{forecast.league.code}/{path}" for path in paths)
-
-
-def unopened(shelf: Shelf, opened: dict[str, object]) -> Iterator[str]:
-    """The addresses of each forecast that has changed since `opened`, which is brought up to date."""
-    for league in SECTIONS:
-        with suppress(NotFound):
-            addresses = first_addresses(shelf.forecast(league))
-            if opened.get(league) != (stamp := shelf.held[league].stamp):
-                opened[league] = stamp
-                yield from addresses
+    return [f"/{forecast.league.code}/{path}" for path in paths]
 
 
 def keep_warm(app: Flask, sleep: Callable[[float], object]) -> None:
@@ -36,16 +26,18 @@ def keep_warm(app: Flask, sleep: Callable[[float], object]) -> None:
     for name in app.jinja_env.list_templates():
         sleep(ONE_POLL)
         app.jinja_env.get_template(name)
-    client, opened = app.test_client(), dict[str, object]()
-    for address in ("/api", "/soccer"):
-        client.get(address)
+    client, shelf, warm = app.test_client(), app.extensions["shelf"], None
     while True:
-        before = dict(opened)
-        for address in unopened(app.extensions["shelf"], opened):
+        addresses = ["/api", "/soccer"]
+        for league in SECTIONS:
             sleep(ONE_POLL)
-            client.get(address)
-        if opened != before:  # a collection that walked the forecasts would hold some later request for 40 ms
-            gc.unfreeze()
+            with suppress(NotFound):
+                addresses += first_addresses(shelf.forecast(league))
+        if warm != (files := [shelf.held[league].stamp for league in SECTIONS]):
+            for address in addresses:
+                sleep(ONE_POLL)
+                client.get(address)
+            warm = files
             gc.collect()
-            gc.freeze()
+            gc.freeze()  # a collection that walked the forecasts would hold some later request for 40 ms
         sleep(CHECK_SECONDS)
