@@ -2,10 +2,10 @@
 
 import datetime
 
-from tipoff.app.published import per_forecast
 from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.format import Game
 from tipoff.forecast.record import Graded
+from tipoff.forecast.remembered import per_forecast
 from tipoff.forecast.slate import Schedule
 
 

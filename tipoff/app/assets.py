@@ -9,11 +9,11 @@ from pathlib import Path
 from flask import Blueprint, Response, request
 from markupsafe import Markup
 
-from tipoff.app.published import per_forecast
 from tipoff.app.routes import page
 from tipoff.charts.colors import team_rules
 from tipoff.charts.frame import STYLESHEET
 from tipoff.forecast.forecast import Forecast
+from tipoff.forecast.remembered import per_forecast
 
 STATIC = Path(__file__).parents[1] / "static"
 SITE_CSS = [STATIC / "base.css", STATIC / "components.css", STATIC / "pages.css", STYLESHEET]

@@ -10,7 +10,7 @@ from werkzeug.exceptions import NotFound
 
 from tipoff import clock
 from tipoff.app.addresses import schedule
-from tipoff.app.published import current_forecast, per_forecast, shelf
+from tipoff.app.published import current_forecast, shelf
 from tipoff.app.ratings import movers
 from tipoff.app.routes import api, encode, page
 from tipoff.app.season_parts import front_lead
@@ -20,6 +20,7 @@ from tipoff.bracket.outlook import season_notes
 from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.ratings import RatedTeam
 from tipoff.forecast.record import Accuracy
+from tipoff.forecast.remembered import per_forecast
 from tipoff.forecast.slate import RecentGame, UpcomingGame, slate
 from tipoff.leagues import COLLEGE_LEAGUES, LEAGUES
 

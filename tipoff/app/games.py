@@ -13,13 +13,13 @@ from tipoff import clock
 from tipoff.app.addresses import schedule
 from tipoff.app.filters import TeamFilter, chosen_teams
 from tipoff.app.matchup import MatchupForm, draw
-from tipoff.app.published import per_forecast
 from tipoff.app.routes import api, csv_file, page
 from tipoff.app.standing import team_links
 from tipoff.app.templating import render
 from tipoff.charts import rival_tones
 from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.format import Game, Line
+from tipoff.forecast.remembered import per_forecast
 from tipoff.forecast.slate import (
     COLUMNS,
     RECENT_DAYS,

@@ -6,11 +6,12 @@ from pathlib import Path
 from flask import Blueprint
 from msgspec.structs import replace
 
-from tipoff.app.published import current, current_forecast, per_forecast
+from tipoff.app.published import current, current_forecast
 from tipoff.app.routes import api, page
 from tipoff.app.templating import fragment, render
 from tipoff.charts import rival_tones
 from tipoff.forecast.files import read_published
+from tipoff.forecast.remembered import per_forecast
 from tipoff.nba.in_game.published import CHARTS_FILE, InGameCharts, chance_chart
 
 blueprint = Blueprint("live", __name__)

@@ -4,12 +4,13 @@ from pathlib import Path
 
 from flask import Blueprint
 
-from tipoff.app.published import current, per_forecast
+from tipoff.app.published import current
 from tipoff.app.record import chances_chart
 from tipoff.app.routes import api, page
 from tipoff.app.templating import fragment, render
 from tipoff.charts import Axis, Chart, Series, line_chart
 from tipoff.forecast.record import Betting
+from tipoff.forecast.remembered import per_forecast
 from tipoff.soccer.published import (
     MIN_EDGE,
     NAME,

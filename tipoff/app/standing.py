@@ -6,13 +6,13 @@ from typing import NamedTuple
 from markupsafe import Markup
 from msgspec import Struct
 
-from tipoff.app.published import per_forecast
 from tipoff.app.templating import fragment
 from tipoff.bracket.odds import round_odds
 from tipoff.bracket.tree import build_tree
 from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.format import Team
 from tipoff.forecast.ratings import ALLOWED, OWN, RatedTeam, four_factors, rated_teams
+from tipoff.forecast.remembered import per_forecast
 from tipoff.formatting import number, percent, signed
 
 
