@@ -13,7 +13,6 @@ from msgspec import Meta, Struct
 from werkzeug.exceptions import NotFound
 
 from tipoff.app.filters import TeamFilter, chosen_teams
-from tipoff.app.published import per_forecast
 from tipoff.app.routes import api, csv_file, page
 from tipoff.app.standing import team_links
 from tipoff.app.templating import render
@@ -31,6 +30,7 @@ from tipoff.bracket.outlook import (
     span,
 )
 from tipoff.forecast.forecast import Forecast
+from tipoff.forecast.remembered import per_forecast
 from tipoff.forecast.season import conference_path, conference_slug
 from tipoff.forecast.selection import conferences
 from tipoff.formatting import heat

@@ -2,7 +2,6 @@
 
 from markupsafe import Markup
 
-from tipoff.app.published import per_forecast
 from tipoff.app.season import by_id, report
 from tipoff.app.standing import team_links
 from tipoff.app.templating import fragment
@@ -10,6 +9,7 @@ from tipoff.bracket.outlook import TeamSeasonDetail, detailed, stages
 from tipoff.charts import Axis, Bar, Chart, Series, calibration_chart, column_chart, line_chart, team_tone
 from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.format import Team
+from tipoff.forecast.remembered import per_forecast
 from tipoff.forecast.season import Calibration
 from tipoff.formatting import day, percent
 from tipoff.leagues import selection_sunday
