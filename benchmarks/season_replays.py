@@ -12,7 +12,7 @@ from tipoff.data.store import Store
 from tipoff.data.tables import GAMES
 from tipoff.forecast.files import read_dictionary, write_published
 from tipoff.forecast.forecast import Forecast
-from tipoff.publish.dictionary import publish
+from tipoff.publish.dictionary import modeled
 from tipoff.publish.season.schedule import Games
 from tipoff.publish.season.unlisted import season_games
 
@@ -21,10 +21,10 @@ OUT = 17  # the seed of a team with no bid
 
 
 def replayed(store: Store, day: datetime.date) -> Forecast:
-    """Published once and kept under the home's `replays`. Delete that folder after changing the model."""
+    """Without its outlook. Made once and kept under the home's `replays`. Delete those after changing the model."""
     path = Path(store.home, "replays", f"{store.league}-{day}.json.gz")
     if not path.exists():
-        write_published(path, publish(store, day))
+        write_published(path, modeled(store, day, None, False))
     return Forecast(read_dictionary(path))
 
 
