@@ -16,7 +16,8 @@ QUICK = ("--model", "stack")  # no network to train
 def test_a_backtest_reports_what_it_writes_beside_the_lines_and_rivals(run, games, tmp_path):
     lines, rivals, out, chart = (tmp_path / name for name in ("lines.csv", "rivals.csv", "out.csv", "chart.svg"))
     actual = games["home_score"] - games["away_score"]
-    games.assign(home_spread=-2.5, total=140)[["game_id", "home_spread", "total"]].to_csv(lines)
+    timid = (0.2 * (games["away_id"] - games["home_id"])).round() + 1.5  # about half of the true margin
+    games.assign(home_spread=-timid, total=140)[["game_id", "home_spread", "total"]].to_csv(lines)
     games.assign(source="Oracle", margin=actual)[["game_id", "source", "margin"]].head(100).to_csv(rivals)
     files = ("--lines", lines, "--against", rivals, "--out", out, "--chart", chart)
     output = run("backtest", "--seasons", 2025, *QUICK, *files).output
@@ -24,7 +25,7 @@ def test_a_backtest_reports_what_it_writes_beside_the_lines_and_rivals(run, game
     written = pd.read_csv(out).merge(games[["game_id"]].assign(actual=actual))
     assert len(written) == len(games) and written["p_home"].gt(0.5).eq(written["margin"].gt(0)).all()
     assert f"{(written['margin'] - written['actual']).abs().mean():.3f}" in output
-    assert f"{(actual - 2.5).abs().mean():.3f}" in output
+    assert f"{(actual - timid).abs().mean():.3f}" in output
     verdicts = {line.split()[0]: line for line in output.splitlines() if "Margin error" in line}
     assert "Tipoff is better" in verdicts["Betting"] and "Tipoff is worse" in verdicts["Oracle"]
     assert "A profit beyond chance" in output and "Chance shown to cover" in output

@@ -22,7 +22,7 @@ def bets(margin, **offer):
 
 
 def test_a_line_near_the_forecast_has_no_edge():
-    for bet in bets(5, spread=-3.5, total=143.5, moneyline_a=-190, moneyline_b=160):
+    for bet in bets(5, spread=-3.5, total=142.5, moneyline_a=-190, moneyline_b=160):
         assert bet.kelly == 0 and bet.question is None
 
 

@@ -12,6 +12,7 @@ from tipoff.forecast.margins import MarginShape, total_chances
 # Gaps between the forecast's log odds and the market's. One is about 7 points of a college spread, or 11 of a total.
 FAR = 1.0  # real lines are farther one time in fifty, and the forecast then wins about half
 FAR_IF_FLIPPED = 0.6  # where the two favor different teams, as they do when a sign is lost
+MOST_SHIFT = 0.25  # from the market's log odds: 56% on an even line, about the best that any wide gap has won
 NEAR_IN_CHANCE = 0.1  # 97% and 99.5% are far apart in log odds, but both are real prices for a mismatch
 
 Doubt = Literal["flipped", "far"]
@@ -83,5 +84,6 @@ def pooled(own: float, market: float, push: float, weight: float, other_favorite
         doubt = "flipped"
     elif abs(gap) > FAR and abs(own - market) > NEAR_IN_CHANCE:
         doubt = "far"
-    first = market if doubt else 1 / (1 + math.exp(-log_odds(market) - weight * min(max(gap, -FAR), FAR)))
+    shift = math.copysign(min(weight * min(abs(gap), FAR), MOST_SHIFT), gap)
+    first = market if doubt else 1 / (1 + math.exp(-log_odds(market) - shift))
     return Chances(first * (1 - push), push, (1 - first) * (1 - push), doubt)
