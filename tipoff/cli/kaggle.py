@@ -68,7 +68,7 @@ def write_command(
     from tipoff.kaggle.download import Download
     from tipoff.kaggle.rows import every_pair, read_sample
     from tipoff.kaggle.submission import find_players, make_submission, sections_of
-    from tipoff.publish.entry_forecasts import entry_forecasts
+    from tipoff.publish.entry.forecasts import entry_forecasts
     from tipoff.sheets import write_sheet
 
     our_weight, weights = adjust.blend_weights(blend)
@@ -141,7 +141,7 @@ def check_command(folder: Path, file: Path, sample: Path | None, stage: int | No
 def score_command(home: Path, folder: Path, file: Path) -> None:
     """Score FILE on the tournament results at hand, beside Tipoff's own submission."""
     from tipoff.kaggle.rows import read_submission
-    from tipoff.publish.entry_scores import score_submission
+    from tipoff.publish.entry.scores import score_submission
 
     scores, notes = score_submission(home, folder, *read_submission(file))
     rows = []
@@ -163,7 +163,7 @@ def score_command(home: Path, folder: Path, file: Path) -> None:
 def features_command(home: Path, folder: Path, out: Path, seasons: range | None) -> None:
     """Write each team's features on Selection Sunday, by Season and TeamID."""
     from tipoff.data.report import spans
-    from tipoff.publish.entry_features import kaggle_features
+    from tipoff.publish.entry.features import kaggle_features
     from tipoff.sheets import write_sheet
 
     rows = kaggle_features(home, folder, seasons).round(4)

@@ -17,9 +17,9 @@ from tipoff.model.history import History
 from tipoff.notebook.comparison import Comparison
 from tipoff.notebook.own_model import Estimator, OwnModel
 from tipoff.notebook.tables import sheet_of
-from tipoff.publish.entry_features import team_features
-from tipoff.publish.entry_forecasts import entry_forecasts
-from tipoff.publish.entry_scores import score_submission
+from tipoff.publish.entry.features import team_features
+from tipoff.publish.entry.forecasts import entry_forecasts
+from tipoff.publish.entry.scores import score_submission
 
 Seasons = int | Iterable[int] | None  # by their ending years; None is all that are stored
 

@@ -11,8 +11,8 @@ from tipoff.kaggle.results import Result, scored_games
 from tipoff.kaggle.rows import Chances, Sample
 from tipoff.kaggle.submission import Section
 from tipoff.model.weights import seen_note
-from tipoff.publish.entry_forecasts import Key, fair_for
-from tipoff.publish.frozen import FrozenSeasons
+from tipoff.publish.entry.forecasts import Key, fair_for
+from tipoff.publish.entry.frozen import FrozenSeasons
 
 
 def score_submission(home: Path, folder: Path, rows: Sample, chances: Chances) -> tuple[pd.DataFrame, list[str]]:

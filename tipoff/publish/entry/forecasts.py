@@ -26,7 +26,7 @@ def entry_forecasts(home: Path, wanted: Collection[Key], folder: Path) -> dict[K
         if len(seasons) == 1 and fair_for(live, seasons[0]):
             forecasts[league, seasons[0]] = live
             continue
-        from tipoff.publish.frozen import FrozenSeasons  # pandas, which the usual entry does without
+        from tipoff.publish.entry.frozen import FrozenSeasons  # pandas, which the usual entry does without
 
         frozen = FrozenSeasons(home, league)
         if lacking := [season for season in seasons if season not in frozen]:
