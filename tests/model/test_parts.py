@@ -52,7 +52,7 @@ def test_a_column_of_rounding_errors_gets_no_huge_coefficient():
 
 def test_an_absent_players_minutes_go_to_the_stand_ins():
     # Four players' worth of minutes are worth 8, and the stand-ins are worth -1 for each player's worth.
-    assert fill_the_floor(np.array([[8.0, 4.0]]), np.array([[-2.0, 2.0]])).tolist() == [[7.0, 4.0]]
+    assert fill_the_floor(np.array([[8.0], [4.0]]), np.array([[-2.0], [2.0]])).tolist() == [[7.0], [4.0]]
 
 
 def test_one_games_player_lines_do_not_make_everyone_else_a_newcomer_next_season(store):

@@ -19,9 +19,9 @@ def after_one_game(minutes, points):
         LEAGUES["mbb"], 2026, pd.DataFrame({"team_id": [7]}), games, None, boxes.assign(player_id=boxes.index)
     )
     statistics = {"length": np.ones(1), "possessions": np.full(1, 100.0)}
-    rosters = Rosters(season, statistics, {}, replace(MEN, career_games=0.5))
+    rosters = Rosters(season, statistics, {}, None, replace(MEN, career_games=0.5))
     rosters.play(slice(0, 1), np.zeros((1, 2)), np.zeros((1, 2)))
-    return rosters.today()[1]
+    return rosters.today()[2]
 
 
 def test_a_players_worth_is_their_production_less_the_stand_ins_over_their_minutes():

@@ -1,23 +1,25 @@
 """The inputs of the margin and total models, as groups of named columns.
 
-`Ratings.today`, `rosters.COLUMNS` and `rest_and_travel` say what each side's columns mean. On a neutral floor every
-margin term changes sign when the sides are swapped: the listed home team there is usually the favorite, and a model
-must not learn that.
+`Ratings.today`, the `COLUMNS` of `rosters` and `pedigree`, and `rest_and_travel` say what each side's columns mean. On
+a neutral floor every margin term changes sign when the sides are swapped: the listed home team there is usually the
+favorite, and a model must not learn that.
 """
 
 import numpy as np
 
 from tipoff.model.columns import Columns, times
 from tipoff.model.pairings import Pairings
-from tipoff.model.ratings import EARLIER_SEASONS, EDGE, LEVEL, LEVEL_PRIORS, OUTSIDERS, STEADY
+from tipoff.model.pedigree import COLUMNS as PEDIGREE
+from tipoff.model.ratings import EARLIER_SEASONS, EDGE, LEVEL, LEVEL_PRIORS, STEADY
 from tipoff.model.rosters import COLUMNS as PLAYERS
 from tipoff.model.schedule import REST
 from tipoff.model.stack import Terms
-from tipoff.model.statistics import FROM_THE_BOX
+from tipoff.model.statistics import FROM_THE_BOX, SHOOTING_AND_BALL_CONTROL
 
 LOPSIDED = 20  # points; only a scale for the terms that bend the line
 LINEUP = PLAYERS["lineup"]
-ROSTER = [*PLAYERS["roster"], "roster_superseded"]
+STYLE = [*(f"level_{name}" for name in SHOOTING_AND_BALL_CONTROL), "pace"]
+ROSTER = PEDIGREE["roster"]
 
 
 def pace_factor(pairs: Pairings) -> np.ndarray:
@@ -56,15 +58,19 @@ def team_margin_terms(pairs: Pairings) -> Terms:
         "earlier_seasons": at_pace(*EARLIER_SEASONS),
         "style": pairs.gap(*LEVEL, "pace"),
         "form": pairs.gap("form"),
-        "outsiders": at_pace(*OUTSIDERS),
+        "outsiders": at_pace("outsiders"),
         # Leads are protected rather than stretched, and the more so between weak teams.
         "blowouts": {"lopsided": margin * np.abs(margin) / LOPSIDED, "by_quality": margin * quality(pairs) / LOPSIDED},
+        # Some kinds of game suit the better team: one of many rebounds, say, more than one of many free throws.
+        "favorites_game": {
+            f"margin_by_{name}": margin * (pairs.a[name] + pairs.b[name] - 2 * pairs.a[f"league_{name}"])
+            for name in STYLE
+        },
         "home_split": pairs.gap("home_split"),
         "lineup": at_pace(*LINEUP),
         "talent": at_pace(*PLAYERS["talent"]),
         "rotation": pairs.gap(*PLAYERS["rotation"]),
-        "roster": at_pace(*ROSTER),
-        "depth": at_pace(*PLAYERS["depth"]),
+        **{group: at_pace(*names) for group, names in PEDIGREE.items()},
         "pedigree": at_pace(*PLAYERS["pedigree"]),
         # The fewer minutes go to known players, the more this season's results should count against expectations.
         "new_faces": {

@@ -68,11 +68,11 @@ def fit_stacks(seasons: Iterable[Pairings], settings: Settings) -> Forecaster:
             "Scrape earlier seasons."
         )
     model = Forecaster(margin=margins.coefficients(), total=totals.coefficients(), network_share=settings.network_share)
-    calibrate(model, Pairings.join(recent))
+    calibrate(model, Pairings.join(recent), settings.error_growth)
     return model
 
 
-def calibrate(model: Forecaster, games: Pairings) -> None:
+def calibrate(model: Forecaster, games: Pairings, error_growth: float) -> None:
     weight = season_weights(games, RECENT_DECAY)
     margin_shift, total_shift = model.schedule_shifts(games)
     model.usual_margin_shift = float(np.average(margin_shift, weights=weight * games.game["at_home"] + 1e-9))
@@ -82,7 +82,8 @@ def calibrate(model: Forecaster, games: Pairings) -> None:
     # Overtime pulls the mean total up. Like a betting line, the forecast is the total passed half the time.
     model.total_skew = float(np.median(total_miss))
     model.total_sd = float(np.sqrt(np.average(total_miss**2, weights=weight)))
-    model.error_scale = fit_error_scale(error_scale_terms(games, model.stack_margin(games)), margin_miss, weight)
+    terms = error_scale_terms(games, model.stack_margin(games))
+    model.error_scale = fit_error_scale(terms, error_growth * margin_miss, weight)
 
 
 def fit_network(model: Forecaster, seasons: Iterable[Pairings], settings: Settings) -> Network:

@@ -46,11 +46,12 @@ class History:
         return cache.fingerprint(self.settings, [self._versions[earlier] for earlier in self.before(year)], *more)
 
     def timeline(self, year: int, as_of: datetime.date | None = None) -> Timeline:
+        # This may replay every earlier season, so it comes before any table of this one is held.
+        last = next(filter(None, map(self.closing, reversed(self.before(year)))), {})
         season = read_season(self.store, year, as_of)
         if not self.player_boxes:
             season = replace(season, player_boxes=season.player_boxes[:0])
-        closings = map(self.closing, reversed(self.before(year)))
-        return replay(season, next(filter(None, closings), {}), self.settings)
+        return replay(season, last, self.settings)
 
     def closing(self, year: int) -> Arrays:
         """The state after the season's last stored game. Empty if it has none between members."""

@@ -54,10 +54,13 @@ class TeamFilter:
         return self.state[-1]
 
     def wait(self, days: int) -> None:
-        teams = np.arange(len(self.teams))
-        self.covariance[teams, teams] += self.variances.drift * days
+        np.einsum("ii->i", self.covariance)[:-1] += self.variances.drift * days
         if self.variances.league_drift:
             self.covariance[:-1, :-1] += self.variances.league_drift * days
+
+    def scale_prior(self, teams: np.ndarray, factor: np.ndarray) -> None:
+        """Multiply the variance that these teams started with. Exact, as long as none of them has been observed."""
+        self.covariance[teams, teams] += self.variances.team * (factor - 1)
 
     def observe(self, home: np.ndarray, away: np.ndarray, at_home: np.ndarray, seen: np.ndarray) -> np.ndarray:
         """Take in one day's games and return how far each one's first statistic was from expectation."""

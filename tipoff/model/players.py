@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from tipoff.data.tables import BOX_COUNTS
+from tipoff.model.columns import Columns, named
 from tipoff.model.season import Arrays
 from tipoff.model.settings import Settings
 
@@ -31,24 +32,34 @@ COUNTED = ["minutes", "points", *BOX_COUNTS]
 SEASON_TOTALS = [*COUNTED, "games", "last_game"]  # of one player on one team; the last is a row of the season's games
 
 
+def traits_of(records: np.ndarray, league: np.ndarray, padding: float) -> np.ndarray:
+    """A row a trait, regressed to the mean by padding each record with this many games of the `league`'s average."""
+    *sums, time, games = records.T
+    *league_sums, league_time, _ = league
+    above_average = np.array(sums) - np.outer(league_sums, time) / (league_time or 1)
+    return np.array([*above_average / (time + padding), time / (games + 1)])
+
+
 class Careers:
     def __init__(self, player_ids: np.ndarray, last: Arrays, settings: Settings) -> None:
         self.player_ids, self.settings = player_ids, settings
         self.earlier_ids = last.get("player_ids", np.zeros(0, int))
         self.earlier = last.get("player_records", np.zeros((0, len(RECORD))))
-        rows = pd.Index(self.earlier_ids).get_indexer(pd.Index(player_ids))
-        self.records = np.vstack([self.earlier, np.zeros(len(RECORD))])[rows]  # a newcomer's row, -1, is the zeros
+        self.records = self._earlier_records(player_ids) * settings.career_carry
         self.league = self.earlier.sum(axis=0)
-        # The traits that each player brings into the season, then a 1 for having played before.
-        self.brought = np.column_stack([self.traits(), np.ones(len(rows))]) * (rows >= 0)[:, None]
-        self.records *= settings.career_carry
+
+    def _earlier_records(self, player_ids: np.ndarray) -> np.ndarray:
+        rows = pd.Index(self.earlier_ids).get_indexer(pd.Index(player_ids))
+        return np.vstack([self.earlier, np.zeros(len(RECORD))])[rows]  # a newcomer's row, -1, is the zeros
+
+    def brought(self, player_ids: np.ndarray) -> Columns:
+        """The TRAITS that these players bring into the season, and `known_minutes`: 1 for having played before."""
+        traits = traits_of(self._earlier_records(player_ids), self.earlier.sum(axis=0), self.settings.brought_games)
+        return named(TRAITS, traits.T) | {"known_minutes": np.isin(player_ids, self.earlier_ids).astype(float)}
 
     def traits(self) -> np.ndarray:
-        """TRAITS by player, regressed to the mean by padding each record with `career_games` of average play."""
-        *sums, time, games = self.records.T
-        *league_sums, league_time, _ = self.league
-        above_average = np.array(sums) - np.outer(league_sums, time) / (league_time or 1)
-        return np.column_stack([*above_average / (time + self.settings.career_games), time / (games + 1)])
+        """As of today: a row for each of TRAITS, and a column a player."""
+        return traits_of(self.records, self.league, self.settings.career_games)
 
     def add(
         self, players: np.ndarray, share: np.ndarray, credit: np.ndarray, opponent: np.ndarray, result: np.ndarray

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from tipoff.model.columns import Columns, named
+from tipoff.model.columns import Columns
 from tipoff.model.kalman import TeamFilter
 from tipoff.model.season import Arrays, Season
 from tipoff.model.settings import Settings
@@ -17,8 +17,11 @@ EDGE, STEADY, LEVEL = ([f"{kind}_{name}" for name in STATISTICS] for kind in ("e
 PAST = ["last_season", "season_before", "long_run"]
 EARLIER_SEASONS = [f"{whose}_{when}" for whose in ("prior", "conference") for when in PAST]
 LEVEL_PRIORS = [f"{kind}_{when}" for kind in ("scoring", "pace") for when in ("last_season", "season_before")]
-OUTSIDERS = ["outsiders_margin", "outsiders_met"]
-FORM_HALF_LIFE = 4  # games
+COLUMNS = [
+    *EDGE, *STEADY, *LEVEL, "pace", *LEVEL_PRIORS, "unproven", "form", "scoring_form", "pace_form", "home_split",
+    "league_home_edge", "home_scoring_lift", "prior_rating", *EARLIER_SEASONS, "outsiders",
+]  # fmt: skip
+FORM_RATE = 1 - 0.5 ** (1 / 4)  # a half-life of four games
 HOME_RECORD_CARRY = 0.9  # the share of a team's home record that is kept over a summer
 LONG_RUN_CARRY = 0.82  # likewise, of its long-run rating
 WEAK_SHARE = 0.2  # of the teams
@@ -58,6 +61,14 @@ def preseason(name: str, columns: int, season: Season, last: Arrays, settings: S
     return Preseason(past, np.vstack([teams + last[f"{name}_average"], last[f"{name}_home_court"]]))
 
 
+def league_columns(teams: Columns) -> Columns:
+    """The average team's level and pace, from columns by step and team."""
+    return {
+        f"league_{name}": np.broadcast_to(teams[name].mean(axis=1, keepdims=True), teams[name].shape)
+        for name in [*LEVEL, "pace"]
+    }
+
+
 class Ratings:
     """Walk through a season: `today()` knows only the days that `play` has been given."""
 
@@ -80,11 +91,13 @@ class Ratings:
             followed = np.pad(np.eye(count) if name == "edge" else np.column_stack(two_seasons), ((0, 1), (0, 0)))
             variances = getattr(settings, name)
             self.filters[name] = TeamFilter(start.state, variances, season.conference_mates, sign, not last, followed)
-        self.preseason_rating = self.rating.copy()
         past = np.column_stack([self.start["edge"].past[when][:, EFFICIENCY] for when in PAST])
-        self.priors = np.column_stack([self.preseason_rating, past, conference_average(season, past)])
+        self.priors = np.column_stack([self.rating, past, conference_average(season, past)])
         self.home, self.away = season.games["home"].to_numpy(), season.games["away"].to_numpy()
         self.at_home = (~season.games["neutral"]).to_numpy(np.float32)
+        self.first_game = np.full(count, len(season.games))  # each team's first against a member
+        for teams in (self.home, self.away):
+            np.minimum.at(self.first_game, teams[season.rated], np.flatnonzero(season.rated))
         self.outsiders = np.zeros((count, 2))  # summed margins against non-members, and those games
         self.form = {name: np.zeros(count) for name in SIGNS}  # each filter's recent surprises
         # Surprises at home less surprises away, and the games they came from.
@@ -94,8 +107,10 @@ class Ratings:
     def rating(self) -> np.ndarray:
         return self.filters["edge"].teams[:, EFFICIENCY]
 
-    def today(self) -> Columns:
-        """Each team's columns, in points per 100 possessions unless they say otherwise. Valid until the next `play`.
+    def today(self, corrections: np.ndarray) -> np.ndarray:
+        """Each team's `COLUMNS`, then what is left today of these `corrections` to its pre-season rating.
+
+        The columns, with those of `league_columns`, are in points per 100 possessions unless they say otherwise.
 
         edge_*, steady_*    its statistic minus an average opponent's, in the statistic's unit; `steady` moves slower
         level_*, pace       its half of the two sides' statistic added up, and of the game's possessions
@@ -103,42 +118,42 @@ class Ratings:
         conference_*        the same, of its conference's average
         LEVEL_PRIORS        what is left of the last two seasons in its scoring level and its pace (possessions)
         unproven            the share of its rating that is still its own pre-season value
-        outsiders_*         its margin over non-members beyond others of its rating, and from 0 to 1 for having met any
+        outsiders           its margin over non-members beyond others of its rating
         *form               its recent surprises in margin, scoring and pace (possessions)
         home_split          how much better it has been at home than the league's home court explains
         league_*            the average team's level and pace, and the home court in points a game
         home_scoring_lift   what a home floor adds to the two sides' scoring
         """
-        edge, steady, level, pace = self.filters.values()
-        levels = named(LEVEL, level.teams) | named(["pace"], pace.teams)
+        edge, _, level, pace = self.filters.values()
         home_surprises, home_games = self.home_record.T
-        league = {f"league_{name}": values.mean() for name, values in levels.items()}
-        league |= {"league_home_edge": edge.home_court[POINTS], "home_scoring_lift": level.home_court[EFFICIENCY]}
-        return {
-            **named(EDGE, edge.teams),
-            **named(STEADY, steady.teams),
-            **levels,
-            **named(["prior_rating", *EARLIER_SEASONS], self.carry_to_today(self.priors)),
-            **named(LEVEL_PRIORS, np.hstack([level.prior_weight, pace.prior_weight])[:-1]),
-            "unproven": edge.prior_weight.diagonal(),
-            **named(OUTSIDERS, self.carry_to_today(self._against_outsiders())),
-            "form": self.form["edge"],
-            "scoring_form": self.form["level"],
-            "pace_form": self.form["pace"],
-            "home_split": home_surprises / (home_games + self.settings.home_games),
-            **league,
-        }
-
-    def carry_to_today(self, preseason_values: np.ndarray) -> np.ndarray:
-        """What today's ratings would gain if these had been added to the pre-season ones."""
-        return self.filters["edge"].prior_weight[:-1] @ preseason_values.astype(np.float32)
+        preseason_values = np.column_stack([self.priors, self._against_outsiders(), corrections]).astype(np.float32)
+        columns = [
+            *(one.teams for one in self.filters.values()),
+            *(one.prior_weight[:-1] for one in (level, pace)),
+            edge.prior_weight.diagonal(),
+            *(self.form[name] for name in ("edge", "level", "pace")),
+            home_surprises / (home_games + self.settings.home_games),
+            np.broadcast_to([edge.home_court[POINTS], level.home_court[EFFICIENCY]], (len(home_games), 2)),
+            edge.prior_weight[:-1] @ preseason_values,
+        ]
+        return np.column_stack(columns)
 
     def _against_outsiders(self) -> np.ndarray:
-        """How much more each team beat non-members by than others of its rating did, and whether it met any."""
+        """How much more each team beat non-members by than others of its rating did."""
         margin, games = self.outsiders.T
         trust = games / (games + 1)
         beyond = margin / games.clip(min=1) - self.rating
-        return np.column_stack([trust * (beyond - np.average(beyond, weights=trust + 1e-9)), trust])
+        return trust * (beyond - np.average(beyond, weights=trust + 1e-9))
+
+    def opening(self, day: slice) -> np.ndarray:
+        """The teams whose first game against a member is among these."""
+        return np.flatnonzero((self.first_game >= day.start) & (self.first_game < day.stop))
+
+    def expect_change(self, opening: np.ndarray, unfamiliar: np.ndarray) -> None:
+        """A team that gives many minutes to unfamiliar players may be far from its rating, so it is learned faster."""
+        factor = np.nan_to_num(self.settings.familiar_variance + self.settings.unfamiliar_variance * unfamiliar, nan=1)
+        for name in ("edge", "steady"):
+            self.filters[name].scale_prior(opening, factor)
 
     def play(self, day: slice, days_since: int) -> None:
         """Take in one day, given as rows of the season's games."""
@@ -152,13 +167,13 @@ class Ratings:
         if not len(games):
             return
         home, away, at_home = self.home[games], self.away[games], self.at_home[games]
+        both = np.concatenate([home, away])
         for name, one in self.filters.items():
             surprises, form = one.observe(home, away, at_home, self.seen[name][games]), self.form[name]
-            for teams, sign in ((home, 1), (away, one.sign)):
-                form[teams] += (1 - 0.5 ** (1 / FORM_HALF_LIFE)) * (sign * surprises - form[teams])
-                if name == "edge":
-                    # The host's good night is the visitor's bad one, and both widen a home-and-away split.
-                    self.home_record[teams] += np.column_stack([surprises * at_home, at_home])
+            form[both] += FORM_RATE * (np.concatenate([surprises, one.sign * surprises]) - form[both])
+            if name == "edge":
+                # The host's good night is the visitor's bad one, and both widen a home-and-away split.
+                self.home_record[both] += np.tile(np.column_stack([surprises * at_home, at_home]), (2, 1))
 
     def performances(self, games: slice) -> tuple[np.ndarray, np.ndarray]:
         """For the away and home side of each game: its opponent's rating, and the rating that it played to."""

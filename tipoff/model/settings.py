@@ -36,16 +36,22 @@ class Settings:
     level: PriorVariances  # of the two added together
     pace: PriorVariances
     carry: Carry
+    # Once a roster is seen, the team's variances are multiplied by the first plus the second times the part of its
+    # minutes that went to unfamiliar players.
+    familiar_variance: float
+    unfamiliar_variance: float
     home_games: float  # a team's own home record gets half the say after this many games
     minutes_half_life: float  # games, for a player's usual minutes
     lineup_half_life: float  # games, for the line-up that the ratings describe
     career_carry: float  # share of a player's record kept over a summer
     career_games: float  # whole games of average play added to every player's record
+    brought_games: float  # the same, for the record that a player brings into a season
     return_chance: float  # that a player who missed one game plays the next
     return_decay: float  # how that falls with each further game missed
     # Where the stack's player coefficients start, which is where they stay while few seasons have player boxes.
     starting_coefficients: dict[str, float]
     season_decay: float  # weight of a training season against the next
+    error_growth: float  # how much more a new season misses by than the fitted ones did
     epochs: int
     learning_rate: float
     network_share: float  # of the network's correction that is kept
@@ -57,23 +63,32 @@ MEN = Settings(
     level=PriorVariances(team=0.08, conference=0.005, drift=0.0002, league=0.02, league_drift=0.00005),
     pace=PriorVariances(team=0.5, conference=0.01, drift=0.0012, league=0.03, league_drift=0.0002),
     carry=Carry(last_season=0.55, season_before=0.05, long_run=0.35, conference=0.05),
+    familiar_variance=0.12,
+    unfamiliar_variance=1.2,
     home_games=400.0,
     minutes_half_life=6.0,
     lineup_half_life=20.0,
     career_carry=0.35,
     career_games=3.0,
+    brought_games=1.0,
     return_chance=0.47,
     return_decay=0.85,
     starting_coefficients={
-        "lineup_production": 0.45, "lineup_role": 5.0, "lineup_minutes": 0.7, "roster_production": 0.4,
-        "roster_results": 0.06, "roster_role": 3.3, "roster_known_minutes": -0.2, "roster_superseded": -0.4,
+        "lineup_production": 0.45, "lineup_role": 5.0, "lineup_minutes": 0.7,
+        "roster_production": 0.33, "roster_results": 0.026, "roster_role": 2.1, "roster_known_minutes": -0.93,
+        "roster_superseded": -0.31,
+        "origin_value": 0.14, "origin_usage": 9.2, "origin_level": 0.05, "newcomer_program": 0.029,
+        "transfer_minutes": -0.77, "transfer_role": -2.5, "transfer_level": 0.098,
+        "depth_production": 0.013, "depth_role": 1.6, "depth_level": 0.039,
+        "former_production": -0.11, "former_last_season": -0.02, "former_long_run": 0.13, "former_conference": -0.05,
     },
     season_decay=0.93,
+    error_growth=1.01,
     epochs=3,
     learning_rate=0.0008,
     network_share=0.75,
 )  # fmt: skip
-WOMEN = replace(MEN, edge=PriorVariances(team=0.4, conference=0.02, drift=0.0008, stretch=0.00005))
+WOMEN = replace(MEN, edge=PriorVariances(team=0.4, conference=0.02, drift=0.0006, stretch=0.00005))
 NBA = replace(
     MEN,
     edge=PriorVariances(team=0.047, conference=0.0, drift=0.0003),
@@ -81,13 +96,17 @@ NBA = replace(
     level=PriorVariances(team=0.06, conference=0.0, drift=0.0004, league=0.02, league_drift=0.00003),
     pace=PriorVariances(team=0.5, conference=0.0, drift=0.0002, league=0.05, league_drift=0.002),
     carry=Carry(last_season=0.5, season_before=0.0, long_run=0.0, conference=0.0),
+    familiar_variance=1.0,
+    unfamiliar_variance=0.0,
     home_games=260.0,
     minutes_half_life=8.7,
     career_carry=0.23,
     career_games=9.0,
+    brought_games=9.0,
     season_decay=0.95,
     learning_rate=0.0007,
     epochs=7,
+    error_growth=1.035,
     starting_coefficients={
         "lineup_production": 0.2, "lineup_role": 2.5, "lineup_minutes": 0.6, "roster_production": 0.2,
         "roster_results": 0.04, "roster_role": 1.7, "roster_known_minutes": 0.5, "roster_superseded": -0.6,

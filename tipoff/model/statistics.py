@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from tipoff.data.tables import BOX_COUNTS
+from tipoff.model.columns import Columns, matrix, named
 from tipoff.model.season import Arrays, Season
 
 OVERTIME_MINUTES = 5
@@ -22,24 +23,36 @@ PAR = {"two_point": 0.48, "three_point": 0.33, "free_throw": 0.7}
 TEAM_CHARGED = ["offensive_rebounds", "defensive_rebounds", "turnovers"]
 
 
-def side_totals(season: Season, side: str) -> pd.DataFrame:
-    """One side's counts in each game: its players' boxes added up, or its team totals where those fall short."""
-    wanted = pd.MultiIndex.from_frame(season.games[["game_id", f"{side}_id"]])
-    players = season.player_boxes.groupby(["game_id", "team_id"])[["points", *BOX_COUNTS]].sum(min_count=1)
-    players = players.reindex(wanted).reset_index(drop=True)
-    team = season.team_boxes.set_index(["game_id", "team_id"])[BOX_COUNTS].reindex(wanted).reset_index(drop=True)
-    score = season.games[f"{side}_score"].astype(float)
-    totals = players[BOX_COUNTS].where(players["points"] == score, axis=0).fillna(team)
-    totals[TEAM_CHARGED] = team[TEAM_CHARGED].fillna(totals[TEAM_CHARGED])
-    return totals.astype(float).assign(points=score)
+def side_totals(season: Season) -> tuple[Columns, Columns]:
+    """The home and away counts in each game: players' boxes added up, or team totals where those fall short."""
+    games, count = season.games, len(season.games)
+    ids, team_ids = pd.Index(games["game_id"]), games[["home_id", "away_id"]].to_numpy()
+
+    def summed(boxes: pd.DataFrame, names: list[str]) -> Columns:
+        """The home sides, then the away sides. NaN where no box has the count."""
+        game = ids.get_indexer(pd.Index(boxes["game_id"]))
+        rows, side = np.nonzero(team_ids[game] == boxes["team_id"].to_numpy()[:, None])
+        sums = boxes[names].iloc[rows].groupby(side * count + game[rows]).sum(min_count=1)
+        return named(names, sums.reindex(range(2 * count)).to_numpy(float))
+
+    players, team = summed(season.player_boxes, ["points", *BOX_COUNTS]), summed(season.team_boxes, BOX_COUNTS)
+    totals = {"points": games[["home_score", "away_score"]].to_numpy(float).T.ravel()}
+    for name in BOX_COUNTS:
+        added = np.where(players["points"] == totals["points"], players[name], np.nan)
+        first, second = (team[name], added) if name in TEAM_CHARGED else (added, team[name])
+        totals[name] = np.where(np.isnan(first), second, first)
+    home, away = (
+        {name: values[side] for name, values in totals.items()} for side in (slice(count), slice(count, None))
+    )
+    return home, away
 
 
-def possessions_used(box: pd.DataFrame) -> pd.Series:
+def possessions_used(box: Columns) -> np.ndarray:
     shots = box["field_goals_attempted"] + POSSESSIONS_PER_FREE_THROW * box["free_throws_attempted"]
     return shots - box["offensive_rebounds"] + box["turnovers"]
 
 
-def rates(own: pd.DataFrame, other: pd.DataFrame, possessions: pd.Series, length: np.ndarray) -> np.ndarray:
+def rates(own: Columns, other: Columns, possessions: np.ndarray, length: np.ndarray) -> np.ndarray:
     """A column for each of `STATISTICS`. Those not listed here are shares, from 0 to 1.
 
     efficiency  points per 100 possessions
@@ -48,12 +61,12 @@ def rates(own: pd.DataFrame, other: pd.DataFrame, possessions: pd.Series, length
     *_gain      points a possession above `PAR`
     """
 
-    def share(part: pd.Series, whole: pd.Series) -> pd.Series:
-        return part / whole.where(whole > 0)
+    def share(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+        return part / np.where(whole > 0, whole, np.nan)
 
     twos_attempted = own["field_goals_attempted"] - own["threes_attempted"]
     twos_made = own["field_goals_made"] - own["threes_made"]
-    named = {
+    columns = {
         "efficiency": 100 * own["points"] / possessions,
         "points": own["points"] / length,
         "comfort": np.tanh((own["points"] - other["points"]) / COMFORTABLE_LEAD),
@@ -70,22 +83,23 @@ def rates(own: pd.DataFrame, other: pd.DataFrame, possessions: pd.Series, length
         "free_throw_gain": (own["free_throws_made"] - PAR["free_throw"] * own["free_throws_attempted"]) / possessions,
         "two_point_gain": 2 * (twos_made - PAR["two_point"] * twos_attempted) / possessions,
     }
-    return np.column_stack([named[name].to_numpy(float) for name in STATISTICS])
+    return matrix(columns, STATISTICS)
 
 
 def game_statistics(season: Season) -> Arrays:
     """For each game: `home` and `away` (a column a statistic, NaN where unknown), `possessions`, `pace`, `length`."""
     league = season.league
-    home, away = side_totals(season, "home"), side_totals(season, "away")
+    home, away = side_totals(season)
     length = 1 + season.games["overtimes"].to_numpy(float) * OVERTIME_MINUTES / league.minutes
     counted = (possessions_used(home) + possessions_used(away)) / 2
     # Nobody plays slower than a possession a minute or faster than three and a half: such a box is incomplete.
-    counted = counted.where((counted / length / league.minutes).between(1, 3.5))
+    a_minute = counted / length / league.minutes
+    boxed = (a_minute >= 1) & (a_minute <= 3.5)
     # Without a box the score still counts, at about a point a possession.
-    possessions = counted.fillna((home["points"] + away["points"]) / 2)
+    possessions = np.where(boxed, counted, (home["points"] + away["points"]) / 2)
     both = {"home": rates(home, away, possessions, length), "away": rates(away, home, possessions, length)}
     for side in both.values():
-        side[np.ix_(counted.isna().to_numpy(), np.isin(STATISTICS, FROM_THE_BOX))] = np.nan
+        side[np.ix_(~boxed, np.isin(STATISTICS, FROM_THE_BOX))] = np.nan
     # Until a season has its first box, as in a source of scores alone, that guess has to stand for the pace too.
-    pace = counted.where(counted.notna().cummax(), possessions).to_numpy() / length
-    return {**both, "possessions": possessions.to_numpy(), "pace": pace, "length": length}
+    pace = np.where(boxed | ~np.logical_or.accumulate(boxed), possessions, np.nan) / length
+    return {**both, "possessions": possessions, "pace": pace, "length": length}

@@ -2,16 +2,20 @@
 
 import datetime
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from tipoff.model.columns import Columns, joined, named
-from tipoff.model.features import LINEUP, ROSTER
+from tipoff.model.features import LINEUP
 from tipoff.model.pairings import Pairings
-from tipoff.model.ratings import Ratings, carried
-from tipoff.model.rosters import COLUMNS, Rosters
+from tipoff.model.pedigree import CORRECTIONS
+from tipoff.model.ratings import COLUMNS as RATING_COLUMNS
+from tipoff.model.ratings import Ratings, carried, league_columns
+from tipoff.model.rosters import COLUMNS as PLAYER_COLUMNS
+from tipoff.model.rosters import Rosters
 from tipoff.model.schedule import closing_homes, rest_and_travel
 from tipoff.model.season import Arrays, Season
 from tipoff.model.settings import Settings
@@ -72,40 +76,36 @@ class Timeline:
         return self.pairings(games, np.full(len(games), step)).take(later[self.season.rated])
 
 
-def player_columns(players: Arrays, ratings: Ratings) -> Columns:
-    """A roster is known only once it has played, so it corrects the pre-season rating in hindsight.
-
-    `roster_superseded` is the part of that rating which the roster's own record replaces.
-    """
-    superseded = players["roster_known"] * ratings.preseason_rating
-    columns = {name: values for group in COLUMNS for name, values in named(COLUMNS[group], players[group]).items()}
-    in_hindsight = ratings.carry_to_today(np.column_stack([players["roster"], superseded, players["depth"]]))
-    return columns | named([*ROSTER, *COLUMNS["depth"]], in_hindsight)
-
-
 def replay(season: Season, last: Arrays, settings: Settings) -> Timeline:
     """`last` is the closing state of the season before, or empty."""
     statistics = game_statistics(season)
-    ratings, rosters = Ratings(season, statistics, last, settings), Rosters(season, statistics, last, settings)
+    ratings = Ratings(season, statistics, last, settings)
+    rosters = Rosters(season, statistics, last, ratings.start["edge"], settings)
     steps = len(season.days)
     starts = np.searchsorted(season.steps_before(season.games["date"]), np.arange(steps + 2))
     gaps = np.diff(season.days, prepend=season.days[:1]).astype(int)
-    by_day: Columns = {}
+    names = [*chain(*PLAYER_COLUMNS.values()), *RATING_COLUMNS, *CORRECTIONS]
+    table = np.empty((len(names), steps + 1, len(season.teams)), np.float32)
     regulars = []
     # The matrices are small: a second thread only waits for the first, and changes the last digits.
     with threadpool_limits(1, "blas"):
+        players, corrections, stints = rosters.today()
         for step in range(steps + 1):
-            players, stints = rosters.today()
-            for name, values in (ratings.today() | player_columns(players, ratings)).items():
-                if not step:
-                    by_day[name] = np.empty((steps + 1, len(season.teams)), np.float32)
-                by_day[name][step] = values
+            # A roster is known only once it has played, so it corrects the pre-season rating in hindsight.
+            table[:, step] = np.hstack([players, ratings.today(corrections)]).T
             games = slice(starts[step], starts[step + 1])
             turnout = rosters.turnout(games, stints)
             regulars.append(turnout | {"step": np.full(len(turnout["team"]), step)})
-            if step < steps:
-                ratings.play(games, gaps[step])
+            if step == steps:
+                break
+            if len(opening := ratings.opening(games)):
+                ratings.expect_change(opening, rosters.unfamiliar(opening, games))
+            ratings.play(games, gaps[step])
+            if rosters.box_game[rosters.box_rows(games)].size:
                 rosters.play(games, *ratings.performances(games))
+                players, corrections, stints = rosters.today()
+    by_day = dict(zip(names, table, strict=True))
+    by_day |= league_columns(by_day)
     homes = carried(last, "homes", season) if last else np.full((len(season.teams), 2), np.nan)
     closing = ratings.closing() | rosters.closing() | {"homes": closing_homes(season.games, homes)}
     return Timeline(season, by_day, joined(regulars), ratings, rosters, stints, homes, closing)
