@@ -50,7 +50,7 @@ def last_stints(season: Season, last: Arrays) -> pd.DataFrame:
 def stint_columns(brought: Columns, before: pd.DataFrame, team_id: np.ndarray, preseason: np.ndarray) -> Columns:
     """`before` has each player's latest stint of last season, or NaN."""
     role, level = brought["role"], before["team_rating"] - preseason
-    moved = before["team_id"].notna() & before["team_id"].ne(team_id)
+    moved = before["team_id"].notna() & (before["team_id"].to_numpy() != team_id)
     columns = {f"roster_{name}": values for name, values in brought.items()} | {
         "origin_value": before["offense"] + before["defense"],
         "origin_usage": before["usage"] - 1 / ON_COURT,
