@@ -5,21 +5,26 @@ HOME holds the three leagues, scraped from the development data. `--fit` prints 
 """
 
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from scipy.optimize import minimize, minimize_scalar
 
-from benchmarks.timing import SHARED_DATA
+import tipoff
+from benchmarks.timing import SHARED_DATA, Bench, command
+from tipoff.app.factory import create_app
 from tipoff.data.store import Store
 from tipoff.evaluate.backtest import run_backtest
 from tipoff.evaluate.grading import summarize
 from tipoff.evaluate.measures import calibration
 from tipoff.evaluate.offers import bets_on_offer
 from tipoff.forecast.margins import CLOSE, NORMAL, SHAPES, MarginShape, total_chances
+from tipoff.forecast.markets import Offer
 from tipoff.forecast.pooling import FAR, WEIGHTS, Weights, log_odds
 from tipoff.leagues import LEAGUES
+from tipoff.model.market import Market
 
 SHAPE_SEASONS = range(2016, 2023)
 REPORTED = {"mbb": range(2023, 2027), "wbb": range(2024, 2027), "nba": range(2022, 2025)}
@@ -114,6 +119,30 @@ def print_betting(league: str, model: str, games: pd.DataFrame) -> None:
     for bets in summary.betting:
         if bets.staking == "flat":
             print(f"    {bets.market}: {bets.bets:,} bets with a stake, return {bets.roi}")
+
+
+def measure(bench: Bench) -> None:
+    game = tipoff.load("mbb", bench.scratch).matchup("Duke", "UNC")
+    offer = Offer(spread=-9.5, total=150, moneyline_a=-500, moneyline_b=380)
+    bench.time("Python", "Matchup.bets, three markets", lambda: game.bets(offer))
+    client, priced = create_app(bench.scratch).test_client(), "mbb/matchup?a=Duke&b=UNC&spread=-9.5&total=150"
+    bench.time("API", "matchup with a line", lambda: client.get(f"/api/v1/{priced}"))
+    bench.time("page", "matchup with a line", lambda: client.get(f"/{priced}"))
+    bench.time(
+        "command", "predict --spread", command("--home", bench.scratch, "predict", "Duke", "UNC", "--spread=-9.5")
+    )
+    seasons = [partial(follow_season, count) for count in (30, 300)]
+    bench.time("Python", "the market model's season", *seasons, grows="teams and games")
+
+
+def follow_season(teams: int, days: int = 30) -> None:
+    """Every team plays on each day."""
+    random, count = np.random.default_rng(0), days * teams // 2
+    home_id, away_id = np.concatenate([random.permutation(teams) for _ in range(days)]).reshape(-1, 2).T
+    games = pd.DataFrame({"home_id": home_id, "away_id": away_id, "home_spread": random.normal(0, 2, count)})
+    games["date"] = pd.date_range("2025-11-03", periods=days, freq="4D").repeat(teams // 2)
+    games = games.assign(neutral=False, margin=0.0, total=140.0, market_total=141.0, home_score=71, away_score=70)
+    Market("mbb", list(range(teams))).follow(games)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,6 @@ from msgspec import Meta, Struct, structs
 
 from tipoff.app.addresses import dated_game, played_address
 from tipoff.app.assets import static_url
-from tipoff.app.published import per_forecast
 from tipoff.app.routes import api, page
 from tipoff.app.standing import best_first, placings
 from tipoff.app.templating import fragment, render, script
@@ -26,6 +25,7 @@ from tipoff.forecast.markets import Offer
 from tipoff.forecast.matchup import PART_LABELS, Matchup, MatchupReport, Site
 from tipoff.forecast.matchup_picture import margin_chart
 from tipoff.forecast.missing import missing_lately
+from tipoff.forecast.remembered import per_forecast
 from tipoff.formatting import day
 from tipoff.odds import parse_points
 

@@ -7,13 +7,13 @@ from typing import Annotated
 from flask import Blueprint
 from msgspec import Meta, Struct
 
-from tipoff.app.published import per_forecast
 from tipoff.app.routes import api, page
 from tipoff.app.season_parts import calibration_section, season_calibration
 from tipoff.app.templating import fragment, render
 from tipoff.charts import Axis, Chart, Series, calibration_chart, line_chart
 from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.record import MEASURE_LABELS, Decile, Summary
+from tipoff.forecast.remembered import per_forecast
 from tipoff.forecast.season import Calibration
 
 ONE_DAY = datetime.timedelta(days=1)

@@ -1,12 +1,13 @@
 """One game's forecast: the single source of every number shown for it."""
 
 import datetime
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from msgspec import Struct
 
-from tipoff.forecast.format import Dictionary, Team
+from tipoff.forecast.format import Dictionary, Game, Team
 from tipoff.forecast.margins import total_chances
 from tipoff.forecast.markets import Bet, Offer, fair_moneyline
 from tipoff.forecast.players import Player
@@ -88,6 +89,7 @@ class Matchup:
     without: tuple[Player, ...] = ()
     playing: tuple[Player, ...] = ()
     postseason: float = 0.0  # the part of `schedule` that is owed to the occasion
+    games_of_a: Sequence[Game] = ()  # those to come
 
     @property
     def as_of(self) -> datetime.date:
