@@ -40,7 +40,7 @@ class PlayedGame(Struct):
     rating: Annotated[float, Meta(description="After the game.")]
 
 
-class TeamSeason(RatedTeam, kw_only=True):
+class TeamProfile(RatedTeam, kw_only=True):
     as_of: datetime.date
     preseason_rating: float
     home_edge: Annotated[float, Meta(description="Points gained by playing at home.")]
@@ -62,12 +62,12 @@ def team_at(forecast: Forecast, team: str) -> Team:
 
 
 @api(blueprint, "/<league:league>/teams/<team>", example="/api/v1/mbb/teams/Duke")
-def team_api(forecast: Forecast, team: str) -> TeamSeason:
+def team_api(forecast: Forecast, team: str) -> TeamProfile:
     """One team, by id or name: its ratings, rotation, results, schedule and tournament odds."""
     found = team_at(forecast, team)
     games = schedule(forecast).of_team[found.id]
     ids = {game.date: game.id for game in games if isinstance(game, Graded)}
-    return TeamSeason(
+    return TeamProfile(
         **structs.asdict(next(rated for rated in ratings_today(forecast) if rated.id == found.id)),
         as_of=forecast.as_of,
         preseason_rating=found.preseason_rating,
