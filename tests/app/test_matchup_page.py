@@ -31,6 +31,7 @@ def test_a_pasted_line_is_priced_as_it_reads_and_shown_as_it_was_understood(visi
     )
     expect(page.locator(".bets tbody tr").last).to_contain_text("+1200")
     price(page, spread="-3½")
+    expect(page).to_have_url(re.compile("spread=-3"))
     page.reload()
     expect(page.locator(".bets tbody th").first).to_have_text("Alder Bay −3.5")
 
