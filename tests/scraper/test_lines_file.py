@@ -28,6 +28,8 @@ LAYOUTS = [
     "date,home,away,away_spread,total,home ml,away ml\n{day},{home},{away},7.5,140,1/3,5/2",
     "Date,Matchup,Line,Total,Home ML,Away ML\n{day},{away} @ {home},{home} -7.5,o140 (-110),-300,250",
     "date,home,away,spread,total,home ml,away ml\n{day},{away},{home},+7½-110,140u-105,250,-300",
+    "Date,Game,Line,Total (O/U),Home ML,Away ML\n{day},{home} vs {away},{home} by 7.5,140,-300,250",
+    "Date,Team 1,Team 2,Team 1 Spread,Over,Team 1 ML,Team 2 ML\n{named},{away},@ {home},7.5,o140,250,-300",
     "game_id,spread_open,spread_close,total_open,total_close,home_ml_close,away_ml_close\n{id},-3,-7.5,9,140,-300,250",
     "Date,Rot,VH,Team,Open,Close,ML\n{short},1,V,{away_joined},138,140,250\n{short},2,H,{home_joined},pk,7.5,-300",
     "commence_time,home_team,away_team,bookmaker,market,name,point,price\n"
@@ -51,6 +53,7 @@ def written(games, tmp_path):
     """A file in which {id}, {day}, {home} and {away} stand for those of a game that the better team won at home."""
     game = games[(games["home_score"] > games["away_score"] + 5) & (games["away_id"] > games["home_id"] + 8)].iloc[-1]
     day, names = game["date"], {side: team_name(game[f"{side}_id"] - 1) for side in ("home", "away")}
+    names["named"] = f"{day.day}-{day:%b}"
     names |= {f"{side}_joined": name.replace(" ", "") for side, name in names.items()}
     days = {"day": day.date(), "late": (day + pd.Timedelta(days=1)).date(), "short": f"{day.month}{day.day:02}"}
 
@@ -146,6 +149,15 @@ def test_a_few_spreads_of_one_sign_are_refused_when_one_of_them_looks_like_the_v
 
 def test_moneylines_in_each_others_columns_do_not_reverse_good_spreads(store, fair, tmp_path):
     fair.assign(home_ml=(fair["spread"] > 0).map({True: -400, False: 400})).to_csv(tmp_path / "f.csv", index=False)
+    with pytest.raises(TipoffError, match="in each other's columns"):
+        read_lines(tmp_path / "f.csv", store)
+
+
+def test_moneylines_alone_are_refused_when_they_are_the_other_teams(store, fair, tmp_path):
+    prices = fair[["game_id"]].assign(home_ml=(fair["spread"] > 0).map({True: 400, False: -400}))
+    prices.to_csv(tmp_path / "f.csv", index=False)
+    assert len(read_lines(tmp_path / "f.csv", store).lines) == len(fair)
+    prices.rename(columns={"home_ml": "away_ml"}).to_csv(tmp_path / "f.csv", index=False)
     with pytest.raises(TipoffError, match="in each other's columns"):
         read_lines(tmp_path / "f.csv", store)
 

@@ -28,6 +28,7 @@ from tipoff.errors import TipoffError
 from tipoff.forecast.forecast import Forecast
 
 MOST_ROWS_SHOWN = 300
+LONGEST_SCRUBBED = 200_000  # characters; more would hold up the server
 blueprint = Blueprint("pool", __name__)
 blueprint.record_once(lambda state: state.app.extensions.update(pool_jobs=Jobs()))
 
@@ -108,8 +109,6 @@ def standings_page(forecast: Forecast) -> ResponseReturnValue:
     shown = FormPage(forecast, "pool_standings.html", form := read_form(StandingsRequest))
     read: Gathered | None = None
     me = form.get("me") or request.values.get("rooting", "")  # whose guide was showing when the form was sent
-    if "entries" in form:
-        form["entries"] = without_emails(form["entries"])
     with shown.catching():
         if forecast.dictionary.field and (request.method == "POST" or "entries" in form or "remove" in form):
             asked_for = form.pop("me", None)
@@ -123,4 +122,6 @@ def standings_page(forecast: Forecast) -> ResponseReturnValue:
             form |= chosen | {"entries": read.listing} | ({} if read.scorings else {"scoring": read.scoring})
         if forecast.dictionary.field and ("pool" in form or (read and not read.scorings)):
             shown.found = decode(answer(forecast, standings, checked(StandingsRequest, form)), type=Standings)
+    if not read and "@" in (pasted := form.get("entries", "")):  # it is shown again, to be mended
+        form["entries"] = without_emails(pasted) if len(pasted) <= LONGEST_SCRUBBED else ""
     return shown.draw(scorings=read.scorings if read else {}, rooting=me, most_rows=MOST_ROWS_SHOWN)

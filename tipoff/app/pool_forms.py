@@ -11,6 +11,7 @@ from flask import Response, current_app, redirect, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import ServiceUnavailable, TooManyRequests
 
+from tipoff.app.published import per_forecast
 from tipoff.app.routes import MAX_PARAMETERS
 from tipoff.app.templating import render
 from tipoff.bracket.notes import guess_notes
@@ -19,8 +20,11 @@ from tipoff.bracket.pool.roll import LONGEST_ADDRESS, MARKS
 from tipoff.bracket.scoring import PRESETS, parse_scoring
 from tipoff.bracket.stages import stage_names
 from tipoff.bracket.tree import build_tree
-from tipoff.errors import TipoffError
+from tipoff.errors import TipoffError, UnknownNameError
 from tipoff.forecast.forecast import MOST_MARKED, Forecast
+from tipoff.forecast.format import Team
+from tipoff.forecast.players import Player
+from tipoff.names import PlayerNames
 
 USUAL_SIZE = 100
 LISTS = ("lock", "favourite", "remove", *MARKS)
@@ -87,7 +91,7 @@ class FormPage:
             "tree": tree,
             "stages": stage_names(tree) if tree else [],
             "guesses": self.found.guesses if self.found else guess_notes(tree) if tree else [],
-            "marks": self._marks() if tree else {},
+            "marks": {mark: self._marked(mark) for mark in MARKS if tree},
             "note": request.args.get("note", "")[:LONGEST_NOTE],
             "twin": f"/api/v1{request.path}?{self.link()}" if self.found and request.method != "POST" else None,
             "usual_size": USUAL_SIZE,
@@ -98,13 +102,20 @@ class FormPage:
         state = {"forecast": self.forecast, "form": self.form, "found": self.found, "problem": self.problem}
         return Response(render(self.template, **state, **shared | context), self.status, self.headers)
 
-    def _marks(self) -> dict[str, tuple[str, dict[int, str]]]:
-        """For players out and in: a name that was not found, to be typed again, and the others' names by id."""
-        marks, teams = {}, build_tree(self.forecast).teams
-        for mark in MARKS:
-            given = self.form.get(mark, [])[:MOST_MARKED]
-            unknown = self.forecast.not_in_rotation(given, teams) if given else {}
-            found = self.forecast.absences([name for name in given if name not in unknown], teams)
-            typed = next((name for name in unknown if not name.isdecimal()), "")
-            marks[mark] = typed, {player.id: f"{player.name} ({team.short_name})" for team, player in found}
-        return marks
+    def _marked(self, mark: str) -> tuple[str, dict[int, str]]:
+        """A name that was not found, to be typed again, and the other players' names by id."""
+        known: dict[int, str] = {}
+        # Refusing a name is slow, so the first ends the search. A form sends ids, and at most one name.
+        for name in sorted(self.form.get(mark, [])[:MOST_MARKED], key=str.isdecimal, reverse=True):
+            try:
+                team, player = _field_players(self.forecast).resolve(name)
+                known[player.id] = f"{player.name} ({team.short_name})"
+            except UnknownNameError:
+                if not name.isdecimal():
+                    return name, known
+        return "", known
+
+
+@per_forecast
+def _field_players(forecast: Forecast) -> PlayerNames[Team, Player]:
+    return PlayerNames((team, team.rotation) for team in build_tree(forecast).teams)

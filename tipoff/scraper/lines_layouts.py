@@ -14,6 +14,7 @@ import pandas as pd
 from tipoff import odds
 from tipoff.errors import TipoffError
 from tipoff.sheets import Sheet, heading_key
+from tipoff.sheets.cells import read_date
 from tipoff.sheets.sheet import listed
 
 
@@ -29,39 +30,100 @@ def sided(sides: list[str], names: list[str]) -> list[str]:
 
 HOME, AWAY = ["home", "home team", "h"], ["away", "away team", "visitor", "road", "a", "v"]
 FAVORITE, UNDERDOG = ["favorite", "favourite", "fav", "fave"], ["underdog", "dog"]
-SPREAD = ["spread", "point spread", "spread line", "line", "handicap", "vegas line", "vegas spread", "betting line"]
+SPREAD = [
+    "spread",
+    "point spread",
+    "spread line",
+    "line",
+    "handicap",
+    "vegas line",
+    "vegas spread",
+    "betting line",
+    "ats line",
+]
+TOTAL = [
+    "over under",
+    "ou",
+    "total line",
+    "ou line",
+    "over under line",
+    "total ou",
+    "total",
+    "totals",
+    "total points",
+    "total score",
+    "vegas total",
+    "over",
+]
+FIRST, SECOND = ["team", "team 1", "team a", *FAVORITE], ["opponent", "opp", "team 2", "team b", *UNDERDOG]
 MONEYLINE = ["moneyline", "ml", "odds", "price"]
 
 TEAMS = {
-    "home": ["home id", "home team", "home team id", "home name", "home team name"],
-    "away": ["away id", "away team", "away team id", "away name", "visitor", "visiting team", "road", "road team"],
-    "team": ["team name", "team id", "school", "outcome", "outcome name", "name", "label"],
-    "opponent": ["opp", "opponent name", "opponent id"],
-    "favorite": [*FAVORITE[1:], "favorite team", "team favorite", "favored", "favored team", "whos favored"],
+    "home": ["home id", "home team", "home team id", "home name", "home team name", "team home", "home/neutral"],
+    "away": [
+        "away id",
+        "away team",
+        "away team id",
+        "away name",
+        "visitor",
+        "visiting team",
+        "road",
+        "road team",
+        "away team name",
+        "team away",
+        "visitor/neutral",
+    ],
+    "team": ["team name", "team id", "school", "outcome", "outcome name", "name", "label", "team 1", "team a"],
+    "opponent": ["opp", "opponent name", "opponent id", "team 2", "team b"],
+    "favorite": [
+        *FAVORITE[1:],
+        "favorite team",
+        "team favorite",
+        "team favorite id",
+        "favored",
+        "favored team",
+        "whos favored",
+    ],
     "underdog": ["dog", "underdog team"],
 }
 KEYS = {
     "game_id": ["event id", "espn id", "id", "game"],
-    "date": ["game date", "day", "commence time", "start time", "start date", "date time", "date utc", "tipoff"],
+    "date": [
+        "game date",
+        "day",
+        "commence time",
+        "start time",
+        "start date",
+        "date time",
+        "date utc",
+        "tipoff",
+        "schedule date",
+    ],
     "matchup": ["teams", "event", "game"],  # Nebraska at Ohio State
     **TEAMS,
 }
+# A spread with no side is the named team's, or else the home team's.
 VALUES = {
     "home_spread": sided(HOME, SPREAD),
     "away_spread": sided(AWAY, SPREAD),
-    "spread": [*sided(["team", *FAVORITE], SPREAD), *headings(*SPREAD)],  # the named team's, or else the home team's
-    "total": headings("over under", "ou", "total line", "ou line", "total", "totals", "total points", "vegas total"),
+    "spread": [*sided(FIRST, SPREAD), *headings(*SPREAD), "details"],
+    "total": headings(*TOTAL),
     "home_moneyline": sided(HOME, MONEYLINE),
     "away_moneyline": sided(AWAY, MONEYLINE),
-    "moneyline": [*sided(["team", *FAVORITE], MONEYLINE), *headings("moneyline", "ml")],
-    "opponent_moneyline": sided(["opponent", "opp", *UNDERDOG], MONEYLINE),
+    "moneyline": [*sided(FIRST, MONEYLINE), *headings("moneyline", "ml")],
+    "opponent_moneyline": sided(SECOND, MONEYLINE),
     "second_half_total": ["2h total"],
 }
 # Sportsbook Reviews Online has a row for each team. The favorite's cell holds the spread and the other's the total.
 TWO_ROWS = {"vh": [], "spread_or_total": ["close", "open"], "second_half": ["2h"]}
 LOWEST_TOTAL, LOWEST_HALF_TOTAL = 80, 40
 # The Odds API, flattened, has a row for each outcome of each market at each bookmaker.
-OUTCOME_ROWS = {"market": ["market key", "key"], "point": ["points"], "price": [], "bookmaker": ["book", "sportsbook"]}
+OUTCOME_ROWS = {
+    "market": ["market key", "key"],
+    "point": ["points", "outcome point"],
+    "price": ["outcome price"],
+    "bookmaker": ["book", "sportsbook", "bookmaker key", "bookmaker title", "provider"],
+}
 MARKETS = {"spread": ("point", "spreads?"), "total": ("point", "totals?"), "moneyline": ("price", "h2h|money ?line|ml")}
 COLUMNS = KEYS | VALUES | TWO_ROWS | OUTCOME_ROWS
 
@@ -70,9 +132,12 @@ PICK = dict.fromkeys(["pk", "p", "pick", "pickem", "pick'em", "pick’em", "pick
 EVENS = dict.fromkeys(["ev", "even", "evens"], 100.0)
 PRICE_AFTER = re.compile(r"(?<=\S)\s*(?:\([^()]*\)|@\s*\S+|(?<![eE])[-+−–]\d{2,4}|\s(?:ev|even))$", re.IGNORECASE)
 OVER_UNDER = re.compile(r"^(?:o/u|over|under|ov|un|o|u):?\s*(?=\d)|(?<=[\d½])\s*(?:o/u|o|u)$", re.IGNORECASE)
-TEAM_BEFORE = re.compile(r"(.*[^\W\d].*?)\s+([-+−–]\s?[\d.,½]+|pk|pick|even)", re.IGNORECASE)  # Duke -7.5
+TEAM_BEFORE = re.compile(r"(.*[^\W\d].*?)\s+((?:[-+−–]|by)\s?[\d.,½]+|pk|pick|even)", re.I)  # Duke -7.5
 VERSUS = r"(?i)\s+(?:@|at|vs?\.?)\s+"
-NO_YEAR = re.compile(r"(\d\d?)/?(\d\d)|(\d\d?)/(\d)")  # 114 or 1/14
+AT = r"(?i)\s(?:@|at)\s"
+BEFORE_OPPONENT = re.compile(r"(?i)^(?:@\s*|(?:at|vs?\.?)\s+)")
+NO_YEAR = re.compile(r"(\d\d?)/?(\d\d)(?:\.0)?|(\d\d?)/(\d)")  # 114 or 1/14
+NAMED_MONTH = re.compile(r"[a-zA-Z .,]+\d\d?|\d\d?[ -][a-zA-Z]+")  # Jan 14 or 14-Jan
 FIRST_MONTH = 10  # of a season
 UTC_HEADING, UTC_CELL = r"commence|utc", r"(?:Z|UTC|\+00:?00)$"
 EVENING_BEFORE = r"[T ](?:0?[0-4]|12(?=.*AM)):\d\d(?!.*PM)"  # in the eastern US, when the time is UTC
@@ -111,7 +176,11 @@ def _read_keys(sheet: Sheet, season: int | None) -> pd.DataFrame:
     keys = pd.DataFrame({role: sheet.texts(role, True) for role in TEAMS if sheet.has(role)}, range(len(sheet)))
     if sheet.has("matchup") and not sheet.has("home", "away") and re.search(VERSUS, " ".join(_peek(sheet, "matchup"))):
         sides = pd.Series(sheet.texts("matchup", True)).str.split(VERSUS, n=1, expand=True, regex=True).fillna("")
-        keys["away"], keys["home"] = sides[0], sides[1]
+        # Only "at" says who is at home. "Duke vs UNC" is written either way round.
+        first, second = ("away", "home") if re.search(AT, " ".join(_peek(sheet, "matchup"))) else ("team", "opponent")
+        keys[first], keys[second] = sides[0], sides[1]
+    if "opponent" in keys:
+        keys["opponent"] = keys["opponent"].str.replace(BEFORE_OPPONENT, "", regex=True)
     by_teams = sheet.has("date") and not keys.columns.empty
     # A bookmaker's own ids, such as a1b2c3, are passed over in a file that can be matched without them.
     if sheet.has("game_id") and not (by_teams and any(map(str.isalpha, "".join(_peek(sheet, "game_id"))))):
@@ -132,14 +201,17 @@ def _days(sheet: Sheet, season: int | None) -> pd.Series:
     """Each row's US Eastern day."""
 
     def with_year(cell: str) -> str:
-        if not (found := NO_YEAR.fullmatch(cell)):
+        if found := NO_YEAR.fullmatch(cell):
+            month, day = map(int, filter(None, found.groups()))
+        elif NAMED_MONTH.fullmatch(cell[:60]) and (in_leap_year := read_date(f"{cell} 2000", day_first=False)):
+            month, day = in_leap_year.month, in_leap_year.day
+        else:
             return cell
         if season is None:
             raise TipoffError(
                 f"The dates in {sheet.name}, such as {cell!r}, have no year. Import it with --season and the year in "
                 "which its season ended."
             )
-        month, day = map(int, filter(None, found.groups()))
         return f"{season - (month >= FIRST_MONTH)}-{month:02}-{day:02}"
 
     days, cells = pd.Series(pd.to_datetime(sheet.dates("date", trim=with_year))), pd.Series(sheet.texts("date"))
@@ -152,7 +224,7 @@ def _unpriced(cell: str) -> str:
 
 
 def _bare_spread(cell: str) -> str:
-    return found[2] if (found := TEAM_BEFORE.fullmatch(_unpriced(cell))) else _unpriced(cell)
+    return found[2].lower().replace("by", "-") if (found := TEAM_BEFORE.fullmatch(_unpriced(cell))) else _unpriced(cell)
 
 
 def _numbers(sheet: Sheet, column: str) -> pd.Series:

@@ -50,6 +50,7 @@ def settle_signs(
     """
     spreads = lines["home_spread"]
     if not spreads.abs().gt(0).any():
+        _check_moneylines(seen)
         return spreads, ""
     evidence = _evidence(spreads, seen)
     by_witness = evidence.apply(lambda column: np.subtract(*_fits(column)[:2]))
@@ -86,6 +87,16 @@ def settle_signs(
     if len(odd := lines.loc[evidence["its moneylines"] * _side(belief) < -CLEAR, "line"]):
         note += f" The spread and the moneylines favor different teams on {on_lines(sorted(odd))}."
     return spreads * _side(belief) + 0.0, note
+
+
+def _check_moneylines(seen: pd.DataFrame) -> None:
+    """With no spreads for them to contradict, the moneylines are tested as if they were the spreads."""
+    others = _evidence(-seen["its moneylines"], seen).drop(columns="its moneylines")
+    if USUAL_HEADING + np.subtract(*_fits(others.sum(axis="columns"))[:2]) <= -CLEAR:
+        raise TipoffError(
+            "its moneylines favor the teams that Tipoff's margins and the results do not. Are the teams or the "
+            "moneylines in each other's columns?"
+        )
 
 
 def _sign(given: Sign) -> int:

@@ -171,6 +171,7 @@ def test_locks_by_name_and_by_link_hold_in_every_entry():
         ({"entries": 10}, "must be more than 10"),
         ({"payouts": "10,20"}, "no place may pay more"),
         ({"payouts": [float("nan")]}, "not a list of prizes"),
+        ({"payouts": f"2/{'9' * 400}/{'9' * 400}"}, "no place may pay more"),
         ({"payouts": [0]}, "first prize above 0"),
         ({"payouts": "1,500,250"}, "two ways"),
         ({"payouts": "lots"}, "not a list of prizes"),

@@ -123,6 +123,8 @@ def test_an_uploaded_forms_emails_reach_no_page_or_link(small_app):
         reply = client.post("/mbb/pool/standings", data=upload, follow_redirects=True)
         assert "Al (2)" in reply.text and "example.com" not in reply.text + reply.request.url
         assert ("too large for a link" in reply.text) == (rows > 200)
+    refused = client.post("/mbb/pool/standings", data={"entries": "Al al@example.com ?picks=2x"}).text
+    assert "Al  ?picks=2x</textarea>" in refused and "example.com" not in refused
 
 
 def test_a_job_that_overruns_is_stopped(app, monkeypatch):

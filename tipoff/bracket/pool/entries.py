@@ -2,6 +2,7 @@
 
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
@@ -71,7 +72,7 @@ def distinctly_named(entries: Iterable[Entry], longest: int = LONGEST_NAME) -> l
 
 def printable_name(name: str, longest: int = LONGEST_NAME) -> str:
     """A name on one line, with nothing that a terminal would act on."""
-    return "".join(filter(str.isprintable, " ".join(name[:longest].split())))
+    return "".join(filter(str.isprintable, " ".join(unicodedata.normalize("NFC", name[:longest]).split())))
 
 
 def check_count(count: int, name: str) -> None:

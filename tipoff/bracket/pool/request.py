@@ -140,7 +140,7 @@ def read_payouts(payouts: Sequence[float | str] | str, size: int = MOST_PLACES) 
         raise TipoffError(f"A pool may pay at most {MOST_PLACES} places.")
     if len(prizes) > size:
         raise TipoffError(f"The payouts cover {len(prizes)} places, and the pool has only {size} entries.")
-    if not 0 < prizes[0] <= MOST_PRIZE or prizes[-1] < 0 or not (np.diff(prizes) <= 0).all():
+    if not 0 < prizes[0] <= MOST_PRIZE or (prizes[1:] > prizes[:-1]).any():
         raise TipoffError(
             "Payouts must start with a first prize above 0, and no place may pay more than the one above."
         )

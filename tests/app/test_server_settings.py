@@ -1,4 +1,4 @@
-"""A real server that is told to stop while pool requests wait."""
+"""What the real server's settings are for: whole static files, and stopping while pool requests wait."""
 
 import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -11,6 +11,11 @@ from tests.app.test_server import started
 from tests.hosts import descendants, eventually, get
 from tests.made_up import publish_into
 from tests.made_up_fields import made_up_forecast
+
+
+def test_a_file_that_is_not_compressed_comes_after_its_headers():
+    with started() as (_, port):
+        assert b"<svg" in get(port, "/static/icon.svg")[:200]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
