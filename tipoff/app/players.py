@@ -13,7 +13,6 @@ from werkzeug.exceptions import NotFound
 from tipoff import clock
 from tipoff.app.addresses import schedule
 from tipoff.app.filters import TeamFilter, chosen_teams
-from tipoff.app.published import per_forecast
 from tipoff.app.routes import api, csv_file, page
 from tipoff.app.templating import render
 from tipoff.errors import TipoffError
@@ -24,6 +23,7 @@ from tipoff.forecast.matchup import Matchup
 from tipoff.forecast.missing import missing_lately
 from tipoff.forecast.player_table import FIGURES, PlayerSeason, player_season, qualified
 from tipoff.forecast.players import Player
+from tipoff.forecast.remembered import per_forecast
 from tipoff.names.spelling import id_in, one_of
 from tipoff.sheets import sheet_text
 
