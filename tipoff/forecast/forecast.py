@@ -1,6 +1,7 @@
 """A league's published forecast, ready to answer questions."""
 
 import datetime
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -35,6 +36,10 @@ class Forecast:
         self.teams = dictionary.teams
         self._positions = {team.id: position for position, team in enumerate(self.teams)}
         self._games = {(game.date, game.home_id, game.away_id): game for game in dictionary.games}
+        self._games_of: dict[int, list[Game]] = defaultdict(list)
+        for game in dictionary.games:
+            self._games_of[game.home_id].append(game)
+            self._games_of[game.away_id].append(game)
         self._unmarked_shifts: dict[tuple[int, int | None], tuple[float, float]] = {}
 
     @cached_property
@@ -178,6 +183,7 @@ class Forecast:
             tuple(player for team, player in absences if team is a or team is b) if absences else (),
             tuple(player for team, player in playing if team is a or team is b) if playing else (),
             postseason,
+            self._games_of[a.id],
         )
 
     def _scheduled(self, a: Team, b: Team, date: datetime.date) -> tuple[Site, float, float, float]:
