@@ -28,10 +28,9 @@ from tipoff.publish.players import ROTATION_SHARE
 
 EARLY = {"mbb": [2016, 2017, 2019], "wbb": [2021, 2022], "nba": [2016, 2017, 2018, 2019, 2020, 2021]}
 LATER = {"mbb": [2025, 2026], "wbb": [2023, 2024, 2025, 2026], "nba": [2022, 2023, 2024, 2025]}
-EARLY_WEIGHTS = {"mbb": (0.66, 0.66), "wbb": (0.78, 0.77), "nba": (0.32, 2.34)}  # as --fit gives them
+EARLY_WEIGHTS = {"mbb": (0.55, 1.28), "wbb": (0.71, 1.66), "nba": (0.31, 2.36)}  # as --fit gives them
 BLANK = dict.fromkeys(["games", "minutes", "points", "rebounds", "assists", "worth", "total_worth"], 0)
 ROUNDS = 6
-HALF_LIFE = 4  # seasons, of a game's weight in a fit
 Weights = tuple[float, float]
 
 
@@ -62,7 +61,6 @@ class Seasons:
     doubtful: list[Morning] = field(default_factory=list)  # with a regular who is absent, or has been
     best: list[Morning] = field(default_factory=list)  # of the day's top 25
     misses: dict[int, float] = field(default_factory=dict)  # by how much the home team beat the walk-forward forecast
-    years: dict[int, int] = field(default_factory=dict)  # by game, as `misses` are
     returns: list[tuple] = field(default_factory=list)  # games missed, games ahead, in the postseason, shown, played
 
 
@@ -93,7 +91,6 @@ def seasons(home: Path, league: str, years: list[int]) -> Seasons:
         costs = [lineups.replacement_costs(day.tolist()) for day in teams["rating"] - teams["lineup"]]
         margins = games.set_index("game_id").eval("home_score - away_score").astype(float)
         found.misses |= (margins - profiles.played_forecasts.set_index("game_id")["margin"]).to_dict()
-        found.years |= dict.fromkeys(margins.index, year)
         schedules = pd.Series(rosters.box_game).groupby(rosters.box_team).unique()
         appearances = set(zip(rosters.box_stint.tolist(), rosters.box_game.tolist(), strict=True))
         for game, step in zip(games.itertuples(), season.steps_before(games["date"]), strict=True):
@@ -140,9 +137,7 @@ def fitted(data: dict[str, Seasons]) -> dict[str, Weights]:
     """The colleges share the ratio of the two weights, which neither has the games to settle alone."""
 
     def left_over(league: str, *weights: float) -> np.ndarray:
-        games, years = shown(data[league], weights), pd.Series(data[league].years)
-        age = years.max() - years[games.index]
-        return (games.eval("miss - move") * 0.5 ** (age / HALF_LIFE / 2)).to_numpy()
+        return shown(data[league], weights).eval("miss - move").to_numpy()
 
     def college(x: np.ndarray) -> np.ndarray:
         return np.concatenate([left_over("mbb", x[0], x[0] * x[2]), left_over("wbb", x[1], x[1] * x[2])])
@@ -183,6 +178,5 @@ if __name__ == "__main__":
         early = fitted({league: seasons(home, league, years) for league, years in EARLY.items()})
         every = fitted({league: seasons(home, league, years + LATER[league]) for league, years in EARLY.items()})
         print(f"Early seasons: {early}\nAll seasons: {every}")
-        WEIGHTS.update(every)
     for league, years in LATER.items():
         report(league, seasons(home, league, years), early[league])

@@ -8,9 +8,9 @@ from tipoff.model.season import Arrays
 # Points per 100 possessions, for production above the stand-ins' and for the square of the usual share: a coach's
 # minutes tell of what the box score misses. `python -m benchmarks.absences HOME --fit` fits them through
 # the origin; these are for the seasons up to 15 March 2026.
-WEIGHTS = {"mbb": (0.41, 1.48), "wbb": (0.61, 2.19), "nba": (0.31, 2.58)}
+WEIGHTS = {"mbb": (0.43, 1.6), "wbb": (0.6, 2.23), "nba": (0.29, 2.71)}
 # A coach prefers the player to the stand-ins, so a softplus keeps the worth above zero. This is its width.
-EASING = 0.8  # points, for a whole game's minutes
+EASING = 0.3  # points, for a whole game's minutes
 
 
 def bench_worth(stints: Arrays, pace: np.ndarray, weights: tuple[float, float]) -> np.ndarray:
