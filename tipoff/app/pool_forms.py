@@ -11,7 +11,6 @@ from flask import Response, current_app, redirect, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import ServiceUnavailable, TooManyRequests
 
-from tipoff.app.published import per_forecast
 from tipoff.app.routes import MAX_PARAMETERS
 from tipoff.app.templating import render
 from tipoff.bracket.notes import guess_notes
@@ -24,6 +23,7 @@ from tipoff.errors import TipoffError, UnknownNameError
 from tipoff.forecast.forecast import MOST_MARKED, Forecast
 from tipoff.forecast.format import Team
 from tipoff.forecast.players import Player
+from tipoff.forecast.remembered import per_forecast
 from tipoff.names import PlayerNames
 
 USUAL_SIZE = 100

@@ -16,10 +16,10 @@ import msgspec
 from cachetools import LRUCache
 from werkzeug.exceptions import ServiceUnavailable, TooManyRequests
 
-from tipoff.app.published import per_forecast
 from tipoff.bracket.pool import ONE_THREAD
 from tipoff.errors import TipoffError
 from tipoff.forecast.forecast import Forecast
+from tipoff.forecast.remembered import per_forecast
 
 MOST_ADMITTED = 3  # different jobs in each server worker: one runs and the others wait
 RETRY_SECONDS = 3

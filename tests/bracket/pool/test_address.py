@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from tests.bracket.pool.test_standings import CODE, FINAL_TO_COME, POOL, TREE
 from tests.made_up import publish_into
 from tests.made_up_fields import made_up_forecast
 from tipoff.bracket.digits import Writer
-from tipoff.bracket.link import encode
+from tipoff.bracket.link import decode, encode
 from tipoff.bracket.named import Named
 from tipoff.bracket.odds import simulate
 from tipoff.bracket.picks import Picks
@@ -21,7 +22,7 @@ from tipoff.bracket.pool.pool_code import pool_code, read_pool_code
 from tipoff.bracket.pool.request import StandingsRequest
 from tipoff.bracket.pool.roll import call_roll
 from tipoff.bracket.pool.standings import standings
-from tipoff.bracket.tree import build_tree
+from tipoff.bracket.tree import build_tree, with_field
 from tipoff.errors import TipoffError
 
 SMALL = TREE.forecast
@@ -70,6 +71,21 @@ def test_the_link_keeps_its_rules_and_follows_the_results():
     later = standings(made_up_forecast(8, results=FINAL_TO_COME), StandingsRequest(pool=f"https://example.org{url}"))
     assert [(entry.name, entry.points) for entry in later.entries] == [("Bo", 10), ("Ann", 7), ("Di", 7), ("Cy", 0)]
     assert (later.payouts, later.url) == ([60, 30.5], url)
+
+
+def test_a_link_made_on_a_projection_opens_on_the_real_field_as_each_bracket_would():
+    real = build_tree(made_up_forecast(64))
+    entrants = [replace(one, team_id={1: 2, 2: 1, 3: 66}.get(one.team_id, one.team_id)) for one in real.field.entrants]
+    early = build_tree(with_field(real.forecast, replace(real.field, entrants=entrants, source="projected")))
+    drawn = early.slot[simulate(early, 5, np.random.default_rng(0))[0]].tolist()
+    links = {f"Al {number}": f"?picks={encode(early, Picks(tuple(slots)))}" for number, slots in enumerate(drawn)}
+    january = standings(early.forecast, StandingsRequest(entries="\n".join(map(", ".join, links.items()))))
+    march = standings(real.forecast, StandingsRequest(pool=january.url))
+    assert "is a projection" in january.guesses[0] and not march.guesses
+    assert {one.name: decode(real, one.url) for one in march.entries} == {
+        name: decode(real, link) for name, link in links.items()
+    }
+    assert "Made on an earlier field" in " ".join(march.notes)
 
 
 def test_entries_are_added_once_and_taken_out(run, home, tmp_path):
