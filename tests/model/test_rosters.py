@@ -14,7 +14,7 @@ from tipoff.model.settings import MEN
 def after_one_game(minutes, points):
     """One team's stints after a game of 100 possessions against an average opponent."""
     boxes = pd.DataFrame(dict.fromkeys(CREDITS, 0) | {"minutes": minutes, "points": points, "game_id": 1, "team_id": 7})
-    games = pd.DataFrame({"game_id": [1], "home": [0]})
+    games = pd.DataFrame({"game_id": [1], "home": [0], "postseason": False})
     season = Season(
         LEAGUES["mbb"], 2026, pd.DataFrame({"team_id": [7]}), games, None, boxes.assign(player_id=boxes.index)
     )

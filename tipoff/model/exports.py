@@ -50,7 +50,7 @@ def readable(side: Columns, model: Forecaster) -> pd.DataFrame:
     columns = describe(side, average, model.stack_margin(Pairings.unscheduled(side, average)), model) | {
         "form": side["form"],
         "unproven": side["unproven"],
-        "rest_days": np.exp(side.get("rest", np.log(USUAL_REST))).round(),
+        "rest_days": np.exp(side["rest"]).round() if "rest" in side else np.full_like(side["pace"], USUAL_REST),
         "travel_km": 1000 * side.get("travel", 0) ** 2,
     }
     return pd.DataFrame(columns, dtype=float)[list(FEATURES)]
@@ -73,8 +73,8 @@ def pregame_features(store: Store, seasons: Iterable[int]) -> pd.DataFrame:
             parts.append(home.join(away).assign(game_id=games.game["id"]))
     if not parts:
         raise TipoffError(f"Those seasons have no played {store.league} games between members.")
-    games = store.read(GAMES, seasons)[FACTS].merge(pd.concat(parts), on="game_id")
-    return games.sort_values(["date", "game_id"], ignore_index=True)
+    table = store.read(GAMES, seasons)[FACTS].merge(pd.concat(parts), on="game_id")
+    return table.sort_values(["date", "game_id"], ignore_index=True)
 
 
 def selection_sundays(store: Store, seasons: Iterable[int]) -> pd.DataFrame:

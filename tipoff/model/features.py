@@ -97,6 +97,11 @@ def schedule_margin_terms(pairs: Pairings) -> Terms:
         "postseason": times(
             {"postseason_rating": rating_margin(pairs), "postseason_at_home": at_home}, pairs.game["postseason"]
         ),
+        # Players come back for the games that matter most.
+        "postseason_lineup": {
+            f"postseason_{name}": gap * pace_factor(pairs) * pairs.game["postseason"]
+            for name, gap in pairs.gap(*LINEUP).items()
+        },
     }
 
 

@@ -62,6 +62,9 @@ class Rosters:
         kept = kept[np.lexsort([boxes["player_id"].to_numpy()[kept], game[kept]])]
         self.boxes, self.box_game, self.box_team, self.box_share = boxes.iloc[kept], game[kept], team[kept], share[kept]
         self.box_at_home = (season.games["home"].to_numpy()[self.box_game] == self.box_team).astype(int)
+        # Whoever sits out the regular season's last games is more likely resting than hurt.
+        number = pd.Series(self.box_game).groupby(self.box_team).rank(method="dense").to_numpy()
+        self.box_resting = (number >= settings.resting_from) & ~season.games["postseason"].to_numpy()[self.box_game]
         credit = np.nan_to_num(self.boxes[list(CREDITS)].to_numpy(float)) @ list(CREDITS.values())
         self.box_credit = 100 * credit / statistics["possessions"][self.box_game]
 
@@ -162,7 +165,7 @@ class Rosters:
         in_action = among(self.team, self.box_team[rows])
         self.shares_so_far[in_action] *= 0.5 ** (1 / self.settings.lineup_half_life)
         self.shares_so_far[stint] += share
-        self.missed[in_action] += 1
+        self.missed[among(self.team, self.box_team[rows][~self.box_resting[rows]])] += 1
         self.missed[stint], self.latest_share[stint] = 0, share
         kept = 0.5 ** (1 / self.settings.minutes_half_life)
         self.shares_played[stint] = kept * self.shares_played[stint] + share

@@ -46,6 +46,7 @@ class Settings:
     career_carry: float  # share of a player's record kept over a summer
     career_games: float  # whole games of average play added to every player's record
     brought_games: float  # the same, for the record that a player brings into a season
+    resting_from: int  # the game of a regular season from which an absence says nothing of the next game
     return_chance: float  # that a player who missed one game plays the next
     return_decay: float  # how that falls with each further game missed
     # Where the stack's player coefficients start, which is where they stay while few seasons have player boxes.
@@ -71,6 +72,7 @@ MEN = Settings(
     career_carry=0.35,
     career_games=3.0,
     brought_games=1.0,
+    resting_from=100,
     return_chance=0.47,
     return_decay=0.85,
     starting_coefficients={
@@ -96,8 +98,7 @@ NBA = replace(
     level=PriorVariances(team=0.06, conference=0.0, drift=0.0004, league=0.02, league_drift=0.00003),
     pace=PriorVariances(team=0.5, conference=0.0, drift=0.0002, league=0.05, league_drift=0.002),
     carry=Carry(last_season=0.5, season_before=0.0, long_run=0.0, conference=0.0),
-    familiar_variance=1.0,
-    unfamiliar_variance=0.0,
+    familiar_variance=0.5,
     home_games=260.0,
     minutes_half_life=8.7,
     career_carry=0.23,
@@ -105,6 +106,7 @@ NBA = replace(
     brought_games=9.0,
     season_decay=0.95,
     learning_rate=0.0007,
+    resting_from=80,
     epochs=7,
     error_growth=1.035,
     starting_coefficients={
