@@ -88,12 +88,12 @@ def total_chances(total: float, total_sd: float, line: float) -> tuple[float, fl
 # Fitted on 2016-2022, and the NBA's on 2016-2021, by `python -m benchmarks.markets HOME --fit`.
 SHAPES = {
     "mbb": MarginShape(
-        winner=(1.627, 0.104), size=(1.736, 0.032), skew=0.139, widths=(0.7, 0.88, 1.01, 0.96, 0.97, 0.95, 0.94, 0.98)
+        winner=(1.639, 0.109), size=(1.752, 0.032), skew=0.141, widths=(0.7, 0.88, 1.01, 0.96, 0.97, 0.95, 0.94, 0.98)
     ),
     "wbb": MarginShape(
-        winner=(1.71, 0.071), size=(1.738, 0.046), skew=0.141, widths=(0.48, 0.71, 0.88, 0.8, 0.86, 0.86, 0.96, 1.02)
+        winner=(1.734, 0.074), size=(1.76, 0.048), skew=0.144, widths=(0.48, 0.71, 0.88, 0.8, 0.86, 0.86, 0.96, 1.02)
     ),
     "nba": MarginShape(
-        winner=(1.652, 0.079), size=(1.68, 0.028), skew=0.102, widths=(0.64, 0.79, 0.96, 0.95, 1.1, 1.03, 1.18, 1.2)
+        winner=(1.717, 0.077), size=(1.738, 0.031), skew=0.104, widths=(0.64, 0.79, 0.96, 0.95, 1.1, 1.03, 1.18, 1.2)
     ),
 }

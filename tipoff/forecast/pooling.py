@@ -30,10 +30,10 @@ class Weights(NamedTuple):
 WEIGHTS = {
     "default": {
         "mbb": {2022: Weights(0.14, 0.3), 2024: Weights(0.2, 0.3), 2025: Weights(0.26, 0.3)},
-        "nba": {2022: Weights(0.04, 0.0), 2025: Weights(0.06, 0.02)},
+        "nba": {2022: Weights(0.04, 0.0), 2025: Weights(0.05, 0.02)},
     },
     "market": {
-        "mbb": {2022: Weights(0.33, 0.33), 2024: Weights(0.41, 0.33), 2025: Weights(0.42, 0.33)},
+        "mbb": {2022: Weights(0.33, 0.33), 2024: Weights(0.42, 0.33), 2025: Weights(0.43, 0.33)},
         "nba": {2022: Weights(0.08, 0.0), 2025: Weights(0.1, 0.06)},
     },
 }
