@@ -103,7 +103,7 @@ def corner(forecast: Forecast, team_id: int, first: bool) -> Corner:
     return Corner(
         parts.picker_half(forecast.league, forecast.names.label(team_id), first),
         parts.badge(forecast.league, team),
-        parts.players(team, (), ()),
+        parts.players(forecast, team, (), ()),
         [str(parts.half_row(placing, first)) for placing in placings(forecast, team).values()],
         {player.id: str(parts.missing(team, player)) for _, player in missing_lately([team])},
     )
@@ -119,7 +119,7 @@ def corners(forecast: Forecast, matchup: Matchup) -> Iterator[Corner]:
         found = corner(forecast, team.id, team is matchup.a)
         if matchup.without or matchup.playing:
             out, playing = ({player.id for player in marked} for marked in (matchup.without, matchup.playing))
-            found = found._replace(rotation=fragment("matchup_parts.html").players(team, out, playing))
+            found = found._replace(rotation=fragment("matchup_parts.html").players(forecast, team, out, playing))
         yield found
 
 

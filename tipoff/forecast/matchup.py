@@ -99,7 +99,7 @@ class Matchup:
     def meetings(self) -> list[Meeting]:
         """The games that these teams have coming, the soonest first."""
         hosts: dict[tuple[int, int], Site] = {(self.a.id, self.b.id): "a", (self.b.id, self.a.id): "b"}
-        games = [(game, host) for game in self.dictionary.games if (host := hosts.get((game.home_id, game.away_id)))]
+        games = [(game, host) for game in self.games_of_a if (host := hosts.get((game.home_id, game.away_id)))]
         found = [Meeting(game.id, game.date, "neutral" if game.neutral else host) for game, host in games]
         return sorted(found, key=lambda meeting: meeting.date)
 
