@@ -164,7 +164,7 @@ def replicas(scratch: Path) -> None:
 
     (_, old), (_, new) = STEPS[:2]
     line, environment = light(scratch)
-    morning_after(old, scratch)
+    environment |= morning_after(old, scratch)
     update = [*line, "--home", scratch / "leader", "update", "--league", "mbb", "--mirror", scratch / "mirror"]
     cost(update, environment)
     environment |= morning_after(new, scratch)

@@ -10,6 +10,7 @@ from tests.made_up_releases import made_up_season, write_releases, write_season
 from tipoff.data.tables import GAMES, PLAYER_BOXES
 from tipoff.evaluate.ledger import with_entries
 from tipoff.forecast.files import published_path, read_dictionary
+from tipoff.publish.dictionary import day_and_season
 from tipoff.scraper.releases import SCHEDULE
 from tipoff.scraper.sources import stall_warning
 
@@ -75,6 +76,17 @@ def test_a_source_that_has_stalled_is_noticed_and_a_finished_season_is_not(scrap
     scrape({SCHEDULE: files[SCHEDULE]})
     assert stall_warning(store, datetime.date(2026, 11, 1)) is None
     assert "no 2027 season yet" in stall_warning(store, datetime.date(2026, 11, 20))
+
+
+@pytest.mark.parametrize(("last_result", "dated"), [("2026-03-13", "2026-03-15"), ("2026-02-02", "2026-02-02")])
+def test_the_field_dates_a_forecast_from_selection_sunday_unless_its_results_are_stale(
+    last_result, dated, scrape, store, monkeypatch
+):
+    monkeypatch.setenv("TIPOFF_TODAY", "2026-03-16")
+    games = made_up_season(through=datetime.date(2026, 3, 15))[SCHEDULE]
+    games.loc[games["game_date"].astype(str) > last_result, "status_type_name"] = "STATUS_SCHEDULED"
+    scrape({SCHEDULE: games})
+    assert str(day_and_season(store, None)[0]) == dated
 
 
 def test_a_day_that_has_not_come_is_refused_and_results_dated_after_today_are_not_used(run, mirror, home, monkeypatch):

@@ -147,7 +147,7 @@ def test_files_come_by_url_too_except_from_sites_that_bar_robots(run, serve, hom
 
 def test_a_result_dated_after_today_is_refused_with_the_cause(bring, home, monkeypatch):
     monkeypatch.setenv("TIPOFF_TODAY", "2027-01-03")
-    assert "1 February 2027, which is after today" in bring(DATA, "E0,1/2/2027,Ash,Birch,2,1,,,,2,3.5,4", code=1)
+    assert "February 1, 2027, which is after today" in bring(DATA, "E0,1/2/2027,Ash,Birch,2,1,,,,2,3.5,4", code=1)
     bring(DATA, "E0,02/01/2027,Ash,Birch,2,1,,,,2,3.5,4", "E0,1/2/2027,Elm,Fir,,,,,,2,3.5,4")
     assert len(stored(home)) == 2
 

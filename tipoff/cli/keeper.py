@@ -116,7 +116,7 @@ class Keeper:
 
 
 def main(plan: Plan) -> None:
-    if sys.platform != "win32":
+    if sys.platform != "win32" and not plan.leader:
         os.nice(NICENESS)
     keeper = Keeper(plan)
     refresh = keeper.update

@@ -29,6 +29,7 @@ from tipoff.publish.season.outlook import season_outlook
 from tipoff.publish.teams import team_profiles
 
 SUMMER = pd.Timedelta(days=30)  # after a season's last game, the next one's forecast takes over
+LAST_WEEK = pd.Timedelta(days=7)  # before Selection Sunday; with only older results, the source has stalled
 
 
 def refuse_future(as_of: datetime.date | None) -> None:
@@ -50,9 +51,10 @@ def day_and_season(store: Store, as_of: datetime.date | None) -> tuple[datetime.
     last_day = games.loc[games["season"] == season, "date"].max()
     if len(coming) and (day > last_day + SUMMER if as_of else last_day < pd.Timestamp(clock.today())):
         season = int(coming["season"].iloc[0])
-    sunday = selection_sunday(season)
-    if not as_of and sunday <= clock.today() and games.loc[games["season"] == season, "tournament"].any():
-        day = max(day, pd.Timestamp(sunday))  # the field is that day's news, even if no game was played on it
+    sunday = pd.Timestamp(selection_sunday(season))
+    announced = sunday.date() <= clock.today() and games.loc[games["season"] == season, "tournament"].any()
+    if announced and not as_of and sunday - LAST_WEEK <= day < sunday:
+        day = sunday  # the field is that day's news, even if no game was played on it
     if day > games["date"].max() + SUMMER:
         raise TipoffError(
             f"The stored {store.league} schedule ends on {games['date'].max().date()}, long before {as_of}. "

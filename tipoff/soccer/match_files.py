@@ -97,7 +97,7 @@ def read_matches(source: str) -> MatchFile:
         day = rows["date"][row := int(premature.argmax())]
         raise sheet.error(
             row,
-            f"this result is dated {day.day} {day:%B %Y}, which is after today, {clock.today()}. "
+            f"this result is dated {day:%B} {day.day}, {day.year}, which is after today, {clock.today()}. "
             "If its day and month were read the wrong way round, write it as YYYY-MM-DD.",
         )
 
