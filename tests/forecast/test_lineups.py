@@ -157,3 +157,28 @@ def test_the_brackets_later_rounds_count_a_missing_players_return_unless_the_cha
         assert tree.chances[0, first] == pytest.approx(forecast.matchup(1, tree.teams[first]).p_a)
         assert tree.chances[0, last] == pytest.approx(tree.matchup(0, last).p_a)
         assert (tree.chances[0, last] > forecast.matchup(1, tree.teams[last]).p_a + 0.01) == recovers
+
+
+@pytest.mark.parametrize(
+    ("text", "out"),
+    [
+        ("", False),
+        ("player\n", False),
+        ("player,since\nAlder,3/4/2026", False),
+        ("player,since\nAlder,16/3/2026", True),
+    ],
+)
+def test_an_emptied_list_is_no_list_and_a_spreadsheets_dates_are_read(home, monkeypatch, text, out):
+    monkeypatch.setenv("TIPOFF_TODAY", "2026-03-20")
+    publish_into(home, dictionary())
+    (home / "out").mkdir()
+    (home / "out/mbb.csv").write_text(text)
+    assert tipoff.load().team(1).rotation[0].listed_out == out
+
+
+@pytest.mark.parametrize("league", ["mbb", "wbb"])
+def test_in_the_bundled_forecasts_a_top_team_without_its_top_five_loses_nine_points(league):
+    forecast = tipoff.load(league)
+    best = sorted(forecast.teams, key=lambda team: team.rank)[:26]
+    for team, opponent in pairwise(best):
+        assert forecast.matchup(team, opponent, without=[player.id for player in team.rotation[:5]]).absences <= -9

@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tipoff import clock
 from tipoff.errors import UnknownNameError
 from tipoff.forecast.forecast import Absences, Forecast
 from tipoff.forecast.format import Team
@@ -45,14 +46,17 @@ def days_listed(sheet: Sheet) -> list[datetime.date | None]:
     part = dataclasses.replace(
         sheet, rows=[sheet.rows[row] for row in dated], lines=[sheet.lines[row] for row in dated]
     )
-    days = dict(zip(dated, part.dates("since") if dated else (), strict=True))
+    # A spreadsheet saves 2026-03-04 as 3/4/2026 or 4/3/2026. It is the later reading, unless that is still to come.
+    readings = [part.dates("since", day_first) for day_first in (False, True)] if dated else [[]]
+    likelier = max(readings, key=lambda reading: (all(day <= clock.today() for day in reading), sorted(reading)))
+    days = dict(zip(dated, likelier, strict=True))
     return list(map(days.get, range(len(sheet))))
 
 
 def read_out_list(forecast: Forecast, home: Path) -> list[Listing]:
     """Every row, but for those whose player has played since."""
     path = out_list_path(home, forecast.league.code)
-    if not path.exists():
+    if not path.exists() or not path.read_bytes().strip():
         return []
     try:
         sheet = read_sheet(path, COLUMNS, ["player"])
