@@ -17,7 +17,7 @@ from tipoff.model.stack import apply_stack
 from tipoff.model.statistics import SHOOTING_AND_BALL_CONTROL
 from tipoff.model.timeline import Timeline
 
-CLOSE_GAME = 6.0  # points; a pair this far apart counts half as much as an even one
+CLOSE_GAME = 6.0  # points; a pair this far apart counts a quarter as much as an even one
 PAIRS_AT_ONCE = 6_000
 
 
@@ -38,8 +38,8 @@ def pair_tables(teams: Columns, model: Forecaster) -> Columns:
 
 
 def ratings_from(margins: np.ndarray) -> np.ndarray:
-    """Weighted least squares. Margins do not quite add up: they depend on pace, and big leads are not stretched."""
-    weight = 1 / (1 + (margins / CLOSE_GAME) ** 2)
+    """Weighted least squares. Margins do not quite add up: they depend on pace and style, the wide ones most."""
+    weight = 1 / (1 + (margins / CLOSE_GAME) ** 2) ** 2
     return np.linalg.solve(np.diag(weight.sum(axis=1)) - weight + 1, (weight * margins).sum(axis=1))
 
 
