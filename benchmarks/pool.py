@@ -80,7 +80,7 @@ def judged(pool: Pool, brackets: Integers, random: np.random.Generator) -> Float
 
 
 def by_seed(tree: Tree) -> Integers:
-    """The better seed in every game, and the forecast's favourite between equals."""
+    """The better seed in every game, and the forecast's favorite between equals."""
     seeded = replace(tree, margins=tree.margins + 100 * np.sign(tree.seeds - tree.seeds[:, None]))
     return np.array(fill_favorites(seeded, no_picks(tree)).slots)
 
@@ -102,7 +102,7 @@ def quality(folder: Path) -> None:
                 ratios.append([chances[0] / chances[3:].mean(), plain[0] / plain[3:].mean()])
                 row += [f"{100 * chances[3:].mean():.3g}%", *(f"{ratio:.2f}" for ratio in ratios[-1])]
             rows.append(row + [""] * (9 - len(row)))
-    header = ["Field", "Size", "Champion", "Tipoff", "Favourites", "By seed", "Best of 100", "Ratio", "played out"]
+    header = ["Field", "Size", "Champion", "Tipoff", "Favorites", "By seed", "Best of 100", "Ratio", "played out"]
     print(table(header, rows, left=(0, 2)))
     means = np.exp(np.log(ratios).reshape(len(SEASONS), -1, 2).mean(axis=0))
     for size, (ratio, plain) in zip([*COMPARED_SIZES, "both"], [*means, np.sqrt(means.prod(axis=0))], strict=True):
@@ -143,7 +143,7 @@ def real(folder: Path) -> None:
                 row += [f"{score:.0f}", f"{100 * (below + level / 2):.1f}", f"{wins:.1%}"]
             rows.append([*row, f"{public.mean():.0f}"])
     header = ["Year", "Size", "Picked", "Champion", "Points", "Percentile", "Pools won"]
-    print(table([*header, "Favourites", "Percentile", "Pools won", "Public"], rows, left=(0, 2, 3)))
+    print(table([*header, "Favorites", "Percentile", "Pools won", "Public"], rows, left=(0, 2, 3)))
 
 
 def cost(folder: Path) -> None:

@@ -1,4 +1,4 @@
-"""What a user can say about a pool: shares, locks, favourites, payouts, and the command that takes them."""
+"""What a user can say about a pool: shares, locks, favorites, payouts, and the command that takes them."""
 
 import json
 
@@ -138,7 +138,7 @@ def test_shares_that_already_agree_are_left_alone():
     assert settled_shares(TREE, predicted_shares(TREE)) == pytest.approx(predicted_shares(TREE), abs=1e-6)
 
 
-def test_a_local_favourite_is_overpicked_and_so_avoided():
+def test_a_local_favorite_is_overpicked_and_so_avoided():
     usual = advise(SMALL, PoolRequest(size=30)).brackets[0].rounds[-1]
     assert advise(SMALL, PoolRequest(size=30, favourite=[str(usual[0])], boost=6)).brackets[0].rounds[-1] != usual
     plain, fans = (build_pool(TREE, PoolRequest(size=9, favourite=teams)).shares for teams in ([], ["20"]))

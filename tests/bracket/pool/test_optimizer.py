@@ -188,7 +188,7 @@ def test_the_figures_match_pools_played_out_rival_by_rival(scoring):
 
 
 @pytest.mark.parametrize(("size", "gain"), [(2, 1), (20, 1), (100_000, 1.3)])
-def test_it_is_never_worse_than_all_favourites_and_clearly_better_in_a_huge_pool(size, gain):
+def test_it_is_never_worse_than_all_favorites_and_clearly_better_in_a_huge_pool(size, gain):
     advice = advise(made_up_forecast(76), PoolRequest(size=size))
     assert advice.together.p_win >= gain * advice.favourites.p_win
     assert advice.together.p_win > advice.average.p_win == 1 / size

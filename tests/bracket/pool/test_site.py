@@ -15,8 +15,12 @@ from tests.bracket.pool.test_standings import CODE, FINAL_TO_COME, POOL
 from tests.browser import PHONE, accessibility_faults, overflows
 from tests.made_up import made_up_dictionary, publish_into
 from tests.made_up_fields import made_up_forecast
+from tipoff import load
 from tipoff.app import pool_jobs
 from tipoff.app.factory import create_app
+from tipoff.bracket.pool.advice import advise
+from tipoff.bracket.pool.request import PoolRequest
+from tipoff.kaggle.own_chances import with_chances_file
 from tipoff.sheets import sheet_text
 
 
@@ -125,6 +129,15 @@ def test_an_uploaded_forms_emails_reach_no_page_or_link(small_app):
         assert ("too large for a link" in reply.text) == (rows > 200)
     refused = client.post("/mbb/pool/standings", data={"entries": "Al al@example.com ?picks=2x"}).text
     assert "Al  ?picks=2x</textarea>" in refused and "example.com" not in refused
+
+
+def test_a_hosts_own_chances_reach_the_jobs_process(home, tmp_path, run):
+    publish_into(home, made_up_forecast(8).dictionary)
+    (own := tmp_path / "own.csv").write_text("team,rating\n" + "".join(f"{team},{6 * team}\n" for team in range(1, 9)))
+    served = with_chances_file(load("mbb", home), own, None, "mbb")
+    reply = json.loads(pool_jobs.Jobs().answer(served, advise, PoolRequest(size=2)))
+    assert reply["brackets"][0]["rounds"][-1] == [8]
+    assert reply == json.loads(run("pool", "--size", 2, "--probabilities", own, "--json").stdout)
 
 
 def test_a_job_that_overruns_is_stopped(app, monkeypatch):
