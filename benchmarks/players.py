@@ -15,7 +15,8 @@ import tipoff
 from benchmarks.timing import Bench, command
 from tests.made_up import made_up_dictionary, publish_into
 from tests.made_up_fields import made_up_field
-from tipoff.app.factory import create_app, warm_up
+from tipoff.app.factory import create_app
+from tipoff.app.warming import first_addresses
 from tipoff.forecast.careers import Career, Careers, Stint
 from tipoff.forecast.player_table import percentiles
 from tipoff.leagues import LEAGUES
@@ -30,7 +31,7 @@ def names(mark: str, texts: list) -> str:
 
 def with_players(folder: Path, count: int) -> Path:
     def career(number: int) -> Career:
-        counts = [1 + (number * prime) % 97 for prime in (3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)]
+        counts = [1 + (number * prime) % 97 for prime in (3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43)]
         stint = Stint(2026, 1 + number % TEAMS, -number / count, 0, 0.2, 1000, 30, 600, *counts)
         return Career(number, f"Given{number % 700} Family{number}", [stint, replace(stint, season=2025)])
 
@@ -62,15 +63,16 @@ def measure(bench: Bench) -> None:
 def pages(home: Path) -> None:
     """CPU time in a worker that has started as the server's do, for each address's first and second request."""
     app, forecast = create_app(home), tipoff.load("wbb", home)
+    for address in first_addresses(forecast):
+        app.test_client().get(address)
     gc.freeze()
-    warm_up(app, lambda: None)
     field = [forecast.team(entrant.team_id) for entrant in forecast.dictionary.field.entrants]
     known = [player.id for team in field for player in team.rotation[:3]]
     long, typos = ([f"{number} {'unknown player ' * words}" for number in range(100)] for words in (13, 2))
     for title, address in {
         "ranking": "/wbb/players?page=2",
         "sorted and filtered": "/wbb/players?view=shooting&sort=three_point&conference=SEC",
-        "a player": f"/wbb/players/{forecast.careers[0].id}",
+        "a player": f"/wbb/players/{forecast.careers[3].id}",
         "search": "/api/v1/wbb/search?q=bet",
         "every player as JSON": "/api/v1/wbb/players",
         "every player as CSV": "/api/v1/wbb/players.csv",
