@@ -21,7 +21,7 @@ DAYS_A_GAME = 3.5
 
 
 def marked(players: Iterable[str | int]) -> list[str | int]:
-    names = [players] if isinstance(players, str | int) else list(dict.fromkeys(players))
+    names: list[str | int] = [players] if isinstance(players, str | int) else list(dict.fromkeys(players))
     if len(names) > MOST_MARKED:
         raise TipoffError(f"At most {MOST_MARKED} players can be marked at once.")
     return names
