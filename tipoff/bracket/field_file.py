@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate, product
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
@@ -121,10 +121,11 @@ def _listed(sheet: Sheet, seeds: list[int | None], teams_in: Callable[[str], Tea
 
 def _side_by_side(sheet: Sheet, seeds: list[int | None], teams_in: Callable[[str], Teams]) -> Iterator[Entry]:
     """A row for each seed, and a column for each region."""
-    seeds = list(accumulate(seeds, lambda above, seed: seed or above))
     for region in sheet.passed_over():
+        seed = None
         for row, teams in enumerate(sheet.convert(region, teams_in, blank=True)):
-            yield Entry(row, region, seeds[row], teams)
+            seed = seeds[row] or seed
+            yield Entry(row, region, seed, teams)
 
 
 def _seed(text: str) -> int | None:
