@@ -6,7 +6,7 @@ opening-round pair. Games are numbered round by round from the top, the final la
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import combinations, groupby
 
 import msgspec
@@ -18,6 +18,7 @@ from tipoff.forecast.field import Entrant, Field, Outcome, seed_order
 from tipoff.forecast.forecast import Absences, Forecast
 from tipoff.forecast.format import Team
 from tipoff.forecast.matchup import Matchup, Site
+from tipoff.forecast.remembered import per_forecast
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -208,7 +209,7 @@ def with_field(forecast: Forecast, field: Field) -> Forecast:
     return Forecast(msgspec.structs.replace(forecast.dictionary, field=field))
 
 
-@lru_cache(maxsize=4)
+@per_forecast
 def _unmarked(forecast: Forecast) -> Tree:
     field = forecast.dictionary.field
     if field is None:
