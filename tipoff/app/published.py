@@ -20,7 +20,6 @@ from tipoff.forecast.format import Game, Pairs
 from tipoff.forecast.out_list import out_list_path, with_out_list
 from tipoff.forecast.record import Graded
 from tipoff.forecast.remembered import forget
-from tipoff.forecast.remembered import per_forecast as per_forecast
 
 CHECK_SECONDS = 1.0
 log = logging.getLogger("tipoff")
@@ -56,7 +55,8 @@ class Shelf:
             held.next_check = time.monotonic() + CHECK_SECONDS
             self._refresh(name, held, load)
         if held.content is None:
-            cause = "is damaged. Publish it again." if held.unreadable else "has not been published on this server."
+            unreadable = "or a file that goes with it cannot be read. The server's log says why."
+            cause = unreadable if held.unreadable else "has not been published on this server."
             raise NotFound(f"The {name} forecast {cause}")
         return held.content
 

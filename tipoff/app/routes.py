@@ -61,6 +61,8 @@ def query_reader(shape: type[Struct]) -> Callable[[], Struct]:
     """Reads the query string into `shape`. An empty value counts as absent, since that is how forms send a blank."""
     fields = inspect.type_info(shape).fields  # type: ignore[attr-defined]
     kinds = {field.encode_name: plain_type(field.type) for field in fields}
+    lists = {name for name, kind in kinds.items() if isinstance(kind, inspect.CollectionType)}
+    numbers = {name for name, kind in kinds.items() if isinstance(kind, inspect.FloatType | inspect.IntType)}
 
     def read() -> Struct:
         if request.query_string.count(b"&") >= MAX_PARAMETERS:
@@ -68,14 +70,14 @@ def query_reader(shape: type[Struct]) -> Callable[[], Struct]:
         values: dict[str, Any] = {}
         for name, sent in request.args.lists():
             if given := list(filter(None, map(str.strip, sent))):
-                values[name] = given if isinstance(kinds.get(name), inspect.CollectionType) else given[-1]
-                if isinstance(kinds.get(name), inspect.FloatType | inspect.IntType):
+                values[name] = given if name in lists else given[-1]
+                if name in numbers:
                     values[name] = given[-1].removeprefix("+")  # JSON's numbers have none
         try:
             query = msgspec.convert(values, shape, strict=False)
         except msgspec.ValidationError as error:
             raise invalid("parameter", error, kinds) from error
-        for name in values:
+        for name in numbers:
             if isinstance(value := getattr(query, name, None), float) and not math.isfinite(value):
                 raise TipoffError(f"Invalid parameter {name}: Expected a finite number.")
         return query

@@ -18,8 +18,9 @@ from tipoff.app.server import MOST_CONNECTIONS, REQUEST_SECONDS
 from tipoff.app.warming import ONE_POLL, keep_warm
 
 ACCEPTS_A_TURN = 8  # few enough that a burst is still shared between the workers
-COSTLY_SECONDS = 0.004  # of CPU; a look-up takes a twentieth of this
-MOST_COSTLY_KINDS = 2_000
+COSTLY_SECONDS = 0.004  # a look-up takes a twentieth of this
+LATEST_WEIGHT, MOST_COUNTED = 1 / 8, 0.02  # so one look-up that the kernel held up does not make the next one costly
+MOST_KINDS = 2_000
 
 
 class OneSend:
@@ -45,21 +46,21 @@ class Turns:
     """
 
     def __init__(self) -> None:
-        self.costly: set[tuple[str, int]] = set()  # a path and a rough length of query, whose last request was costly
+        self.seconds: dict[tuple[str, int], float] = {}  # a running mean, by path and rough length of query
         self.queue = Semaphore()
 
     def run(self, request: Any, answer: Callable[[], object]) -> None:
         kind = request.path, len(request.query).bit_length()
-        if kind in self.costly:
+        if (usual := self.seconds.get(kind, 0.0)) > COSTLY_SECONDS:
             with self.queue:  # not held while answering, or a slow client could keep it
                 gevent.sleep(ONE_POLL)
-        began = time.process_time()
+        began = time.perf_counter()  # reading the CPU clock is a system call, which invites a busy kernel to switch
         try:
             answer()
         finally:
-            if len(self.costly) >= MOST_COSTLY_KINDS:
-                self.costly.clear()
-            (self.costly.add if time.process_time() - began > COSTLY_SECONDS else self.costly.discard)(kind)
+            if len(self.seconds) >= MOST_KINDS:
+                self.seconds.clear()
+            self.seconds[kind] = usual + LATEST_WEIGHT * (min(time.perf_counter() - began, MOST_COUNTED) - usual)
 
 
 class Worker(GeventWorker):
