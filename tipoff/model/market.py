@@ -21,7 +21,7 @@ WILDEST_MISS = 25  # points; a result counts for no more
 
 @dataclass(frozen=True)
 class GapSettings:
-    """Variances are in points squared. Chosen on the men's 2020-2021 lines and the NBA's 2018-2021."""
+    """Variances are in points squared. Chosen on the men's 2020-2021 lines and the NBA's 2016-2021."""
 
     sign: int  # how the away team's offset counts: against a margin, toward a total
     team: float  # the variance of a team's offset at the start of a season
