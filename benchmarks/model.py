@@ -1,15 +1,18 @@
-"""The default model's figures: python -m benchmarks.model HOME [accuracy] [parts]
+"""The default model's figures: python -m benchmarks.model HOME [accuracy] [ratings] [network] [parts]
 
 HOME holds the three leagues, scraped from the development data.
 """
 
 import sys
+from collections import defaultdict
 from collections.abc import Iterable
+from datetime import date
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from unittest.mock import patch
 
+import numpy as np
 import pandas as pd
 
 from benchmarks.timing import SHARED_DATA, Bench, command
@@ -17,24 +20,31 @@ from tests.made_up_releases import write_releases
 from tipoff.data.store import Store
 from tipoff.evaluate.backtest import run_backtest
 from tipoff.evaluate.grading import summarize
+from tipoff.forecast.margins import SHAPES
 from tipoff.forecast.record import Summary
-from tipoff.leagues import LEAGUES
-from tipoff.model import features
+from tipoff.leagues import LEAGUES, selection_sunday
+from tipoff.model import features, pedigree
 from tipoff.model.columns import times
-from tipoff.model.settings import SETTINGS
-from tipoff.model.walk_forward import walk_forward
+from tipoff.model.fitting import fit_network
+from tipoff.model.history import History
+from tipoff.model.profiles import Profiles
+from tipoff.model.settings import with_changes
+from tipoff.model.walk_forward import beside_results, walk_forward
+from tipoff.model.weights import bundled_network
 
 DECADE = range(2016, 2026)
 REPORTED = {"mbb": range(2023, 2027), "wbb": range(2023, 2026), "nba": range(2022, 2025)}
+RATED_DAYS = [(2026, date(2025, 11, 20)), (2026, date(2026, 1, 20))]
+RATED_DAYS += [(year, selection_sunday(year)) for year in (2026, 2025, 2024)]
 PARTS = {
-    "The other adjusted statistics": ["statistics", "steady_statistics", "style"],
+    "The other adjusted statistics": ["statistics", "steady_statistics", "style", "favorites_game"],
     "Earlier seasons, reweighted": ["earlier_seasons"],
     "Form, blowouts, non-members": ["form", "outsiders", "blowouts"],
     "Each team's own home court": ["home_court", "own_court", "home_split"],
     "Rest, travel, postseason": ["rest", "travel", "postseason"],
-    "Who is expected to play": ["lineup"],
+    "Who is expected to play": ["lineup", "postseason_lineup"],
     "Player values and the rotation": ["talent", "rotation"],
-    "The roster's earlier seasons": ["roster", "depth", "pedigree", "new_faces"],
+    "The roster's earlier seasons": [*pedigree.COLUMNS, "pedigree", "new_faces"],
 }
 
 
@@ -73,29 +83,77 @@ def accuracy(home: Path) -> None:
     show("nba 2022-2024", summarize(LEAGUES["nba"], nba.games))
 
 
-def stack_error(store: Store, silenced: Iterable[str]) -> float:
+def stack_error(history: History, silenced: Iterable[str]) -> float:
     """The linear stack's error when it is fitted and run with some groups of terms set to zero."""
 
     def without(terms):
         return lambda pairs: {name: times(group, name not in silenced) for name, group in terms(pairs).items()}
 
     names = ("team_margin_terms", "home_margin_terms", "schedule_margin_terms")
+    years = REPORTED[history.store.league]
     with patch.multiple(features, **{name: without(getattr(features, name)) for name in names}):
-        return error(walk_forward(store, REPORTED[store.league], "stack", settings=SETTINGS[store.league]))
+        forecasts = [history.fit(year, False).predict(next(history.played(year))) for year in years]
+    return error(beside_results(history.store, years, pd.concat(forecasts)))
 
 
 def parts(home: Path) -> None:
     table = {}
     for league in LEAGUES:
-        store = Store(home, league)
-        whole = stack_error(store, [])
+        history = History(Store(home, league))
+        whole = stack_error(history, [])
+        alike = with_changes(history.settings, {"familiar_variance": 1, "unfamiliar_variance": 0})
         table[league] = {
-            "Efficiency ratings alone (MAE)": stack_error(store, ["rating", *chain(*PARTS.values())]),
+            "Efficiency ratings alone (MAE)": stack_error(history, ["rating", *chain(*PARTS.values())]),
             "The stack (MAE)": whole,
-            **{part: stack_error(store, groups) - whole for part, groups in PARTS.items()},
-            "The network": whole - error(walk_forward(store, REPORTED[league])),
+            **{part: stack_error(history, groups) - whole for part, groups in PARTS.items()},
+            "Faster learning for new rosters": stack_error(History(history.store, alike), []) - whole,
         }
     print(pd.DataFrame(table).round(3))
+
+
+def network(home: Path) -> None:
+    """What the network's two outputs add, with the bundled weights and retrained for each season."""
+    for league, years in REPORTED.items():
+        history, forecasts = History(Store(home, league)), defaultdict(list)
+        for year in years:
+            games, model = next(history.played(year)), history.model(year, network=False)
+            stack = model.predict(games)
+            forecasts["stack"].append(stack)
+            retrained = fit_network(model, history.played(*history.before(year)), history.settings)
+            for name, model.network in (("bundled", bundled_network(league)), ("retrained", retrained)):
+                both = model.predict(games)
+                forecasts[f"{name}, margin only"].append(both.assign(margin_sd=stack["margin_sd"]))
+                forecasts[name].append(both)
+        print(f"{league} {years[0]}-{years[-1]}")
+        tables = {name: beside_results(history.store, years, pd.concat(each)) for name, each in forecasts.items()}
+        scores = {name: log_scores(league, games) for name, games in tables.items()}
+        for name, games in tables.items():
+            gain = scores["stack"] - scores[name]
+            print(
+                f"  {name}: MAE {error(games):.4f}, log score {scores[name].mean():.4f}, "
+                f"gain {gain.mean():+.4f} ± {1.96 * gain.std() / len(gain) ** 0.5:.4f}"
+            )
+
+
+def log_scores(league: str, games: pd.DataFrame) -> np.ndarray:
+    rows = zip(games["home_score"] - games["away_score"], games["margin"], games["margin_sd"], strict=True)
+    return -np.log([SHAPES[league].chance_of(*row) for row in rows])
+
+
+def ratings(home: Path) -> None:
+    """How far the gap between two of the top 25 ratings is from their neutral-floor margin."""
+    for league in ("mbb", "wbb"):
+        history = History(Store(home, league))
+        for year, day in RATED_DAYS:
+            profiles = Profiles(history.timeline(year, day), history.model(year))
+            top = np.argsort(-profiles.rating)[:25]
+            higher, lower = (top[side] for side in np.triu_indices(25, 1))
+            gap, margin = profiles.rating[higher] - profiles.rating[lower], profiles.pairs["margin"][higher, lower]
+            apart = np.abs(gap - margin)
+            print(
+                f"{league} {day}: mean {apart.mean():.2f}, root mean square {np.sqrt(np.mean(apart**2)):.2f}, "
+                f"most {apart.max():.2f}, upside down {((gap > 0.5) & (margin < 0)).sum()}"
+            )
 
 
 def measure(bench: Bench) -> None:
@@ -110,5 +168,6 @@ def measure(bench: Bench) -> None:
 
 
 if __name__ == "__main__":
-    for chosen in sys.argv[2:] or ["accuracy", "parts"]:
-        {"accuracy": accuracy, "parts": parts}[chosen](Path(sys.argv[1]))
+    sections = {section.__name__: section for section in (accuracy, ratings, network, parts)}
+    for chosen in sys.argv[2:] or sections:
+        sections[chosen](Path(sys.argv[1]))

@@ -30,6 +30,19 @@ def test_filtering_day_by_day_gives_the_answer_of_one_regression_on_every_game(s
     assert teams.prior_weight == pytest.approx((covariance @ precision)[:, :6], abs=1e-4)
 
 
+def test_scaling_a_teams_prior_before_its_first_game_is_the_same_as_starting_with_it():
+    variances, one = PriorVariances(team=0.3, conference=0.1, drift=0), np.ones(1, np.float32)
+    early, late = (TeamFilter(np.zeros((4, 1)), variances, np.ones((3, 3)), -1, False, np.eye(4, 3)) for _ in "ab")
+    early.scale_prior(np.array([2]), np.array([0.2]))
+    for teams in (early, late):
+        teams.observe(np.array([0]), np.array([1]), one, np.array([[12.0]]))
+    late.scale_prior(np.array([2]), np.array([0.2]))
+    for teams in (early, late):
+        teams.observe(np.array([2]), np.array([0]), one, np.array([[12.0]]))
+    assert late.state == pytest.approx(early.state, abs=1e-5)
+    assert late.covariance[2, 2] < late.covariance[1, 1]
+
+
 def test_the_stack_keeps_a_signal_silences_noise_and_leaves_an_empty_group_at_its_start():
     random = np.random.default_rng(0)
     signal, noise = random.normal(size=(4000, 2)), random.normal(size=(4000, 30))
