@@ -98,7 +98,7 @@ Mount St. Mary's | Mount St. Mary's (MD) | The Mount
 Murray State | Murray
 Navy | Naval Academy | USNA
 NC State | North Carolina State
-Nebraska | UNL | Nebraska-Lincoln
+Nebraska | UNL | Nebraska-Lincoln | Nebrasketball
 Nevada | Nevada-Reno | UNR
 Nicholls | Nicholls State
 NJIT | New Jersey Tech | New Jersey Institute of Technology
@@ -135,6 +135,7 @@ South Carolina | UofSC | SCar
 South Carolina Upstate | USC Upstate | Upstate
 Southeast Missouri State | Southeast Missouri
 Southern | Southern U and A&M
+Southern Illinois | SIU Carbondale
 Southern Miss | Southern Mississippi
 St. Bonaventure | St. Bonnies | Bonaventure | Bona | St. Bona
 St. Francis Brooklyn | St. Francis (NY) | St. Francis (BKN)
@@ -157,7 +158,7 @@ UC Riverside | Riverside
 UC Santa Barbara | Santa Barbara
 UCF | Central Florida
 UCLA | California-Los Angeles
-UConn | Connecticut
+UConn | Connecticut | U-Conn
 UIC | Illinois-Chicago
 UL Monroe | Louisiana-Monroe
 UMass Lowell | Lowell
@@ -192,15 +193,15 @@ Boston Celtics | Celts
 Brooklyn Nets | New Jersey Nets | New Jersey | BRK | NJN
 Charlotte Hornets | Charlotte Bobcats | CHO
 Cleveland Cavaliers | Cavs
-Dallas Mavericks | Mavs
+Dallas Mavericks | Mavs | Dallas Mavs
 Denver Nuggets | Nugs
 Golden State Warriors | GSW | Dubs
-LA Clippers | Los Angeles Clippers
-Los Angeles Lakers | LA Lakers
+LA Clippers | Los Angeles Clippers | Clips
+Los Angeles Lakers | LA Lakers | Lake Show
 Memphis Grizzlies | Grizz
 Minnesota Timberwolves | Wolves | T-Wolves
 New Orleans Pelicans | New Orleans Hornets | NOP | NOH | Pels | NOLA
-New York Knicks | NYK
+New York Knicks | NYK | Knickerbockers
 Oklahoma City Thunder | Seattle SuperSonics | Seattle Sonics
 Philadelphia 76ers | Sixers | Philly
 Phoenix Suns | PHO
@@ -227,11 +228,11 @@ NICKNAMES = {
     "Rainbow Warriors": "Bows", "Razorbacks": "Hogs", "Roadrunners": "Runners", "Seminoles": "Noles",
     "Terrapins": "Terps", "Toppers": "Hilltoppers | Tops", "Volunteers": "Vols", "Wildcats": "Cats",
     "Wolf Pack": "Wolfpack", "Wolfpack": "Pack", "Yellow Jackets": "Ramblin' Wreck", "49ers": "Niners",
-    "Alabama": "Roll Tide", "Auburn": "War Eagle", "Duke": "Dukies", "Grand Canyon": "Lopes | Antelopes",
+    "Alabama": "Roll Tide", "Auburn": "War Eagle", "Duke": "Dukies | Dook", "Grand Canyon": "Lopes | Antelopes",
     "George Washington": "Revs | Colonials", "Gonzaga": "Zags", "Houston": "Coogs", "Kansas": "Rock Chalk",
     "Louisiana Tech": "Bulldogs", "Penn State": "Nittany Lions", "Southern Miss": "Golden Eagles",
     "St. John's": "Johnnies", "Syracuse": "Orangemen", "Texas Tech": "Red Raiders", "UNLV": "Runnin' Rebels",
-    "Utah": "Runnin' Utes", "Virginia": "Hoos | Wahoos",
+    "Utah": "Runnin' Utes", "USC": "Women of Troy", "Virginia": "Hoos | Wahoos",
 }  # fmt: skip
 
 # Names that the rules would give to one team, though another has as good a claim.

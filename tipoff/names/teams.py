@@ -68,9 +68,9 @@ def nicknames(team: Named) -> list[str]:
 
 
 def initials(words: list[str]) -> list[str]:
-    """Oregon State is OS, OSU, UOS or U of OS: too little to name a school, unless its mascot follows."""
+    """Oregon State is OS, OSU, OSC, UOS or U of OS: too little to name a school, unless its mascot follows."""
     letters = "".join(word[0] for word in words if word not in FILLER)
-    return [letters, f"{letters}u", f"u{letters}", f"uof{letters}", f"university of {letters}"]
+    return [letters, f"{letters}u", f"{letters}c", f"u{letters}", f"uof{letters}", f"university of {letters}"]
 
 
 class TeamNames:
@@ -140,6 +140,8 @@ class TeamNames:
         mended, begun = self._mended(words), {team_id for _, team_id in rests}
         if mended and (not begun or mended & begun):  # "Georgia Te" is no slip for "Georgia, The"
             return mended
+        if begun and any(self._spelled(words[:end]) == begun for end in range(1, len(words) - 1)):
+            return begun  # a whole school, cut off within a mascot of two words
         return begun if rests and self._is_cut_off(words, min(rest.count(" ") for rest, _ in rests)) else set()
 
     def _school_with_mascot(self, words: list[str]) -> set[int]:
@@ -210,7 +212,7 @@ class TeamNames:
             by_rule = rank != ABBREVIATION and not (rank == ALIAS and "university" in words)
             if key and by_rule and key_ranks.setdefault(key, rank) == rank:
                 by_key[key].add(team_id)
-            if rank == NAME:  # "wichitastate", as addresses and hashtags have it
+            if rank == NAME or (rank == ALIAS and len(words[0]) == 1):  # "wichitastate", "kstate", as hashtags have it
                 literal["".join(words)].add(team_id)
         for name, claimants in SHARED.items():
             if len(claims := {team for other in claimants for team in literal.get(other.lower(), ())}) > 1:
