@@ -28,7 +28,7 @@ from tipoff.publish.players import ROTATION_SHARE
 
 EARLY = {"mbb": [2016, 2017, 2019], "wbb": [2021, 2022], "nba": [2016, 2017, 2018, 2019, 2020, 2021]}
 LATER = {"mbb": [2025, 2026], "wbb": [2023, 2024, 2025, 2026], "nba": [2022, 2023, 2024, 2025]}
-EARLY_WEIGHTS = {"mbb": (0.55, 1.28), "wbb": (0.71, 1.66), "nba": (0.31, 2.36)}  # as --fit gives them
+EARLY_WEIGHTS = {"mbb": (0.56, 1.18), "wbb": (0.72, 1.51), "nba": (0.3, 2.37)}  # as --fit gives them
 BLANK = dict.fromkeys(["games", "minutes", "points", "rebounds", "assists", "worth", "total_worth"], 0)
 ROUNDS = 6
 Weights = tuple[float, float]
