@@ -140,7 +140,7 @@ def write_forecasts(store: Store, backtest: Backtest, path: Path) -> None:
             p_push=shown["push"],
             p_away_covers=shown["second"],
         )
-    write_sheet(path, list(rows), rows.to_numpy(object, na_value=None).tolist())
+    write_sheet(path, list(rows.columns), rows.astype(object).where(rows.notna(), None).to_numpy().tolist())
 
 
 def save_backtest(store: Store, backtest: Backtest) -> None:

@@ -28,12 +28,13 @@ def bets_on_offer(league: str, model: str, games: pd.DataFrame) -> dict[str, pd.
     to_win = [odds.decimal_from_american(games[f"{team}_moneyline"]) for team in ("home", "away")]
     games = games.assign(by_prices=odds.fair_chances(*to_win)[0])
     usual = [odds.STANDARD_PRICE] * 2
-    offered = {}
-    for market, price, inputs, prices, beaten_by in [
+    markets: list[tuple[str, Callable[..., Chances], list[str], list[odds.Numbers], pd.Series]] = [
         ("Spread", Pooling.spread, SPREAD_INPUTS, usual, margin + games["home_spread"]),
         ("Total", Pooling.total, ["total", "total_sd", "market_total"], usual, total - games["market_total"]),
         ("Moneyline", Pooling.moneyline, ["p_home", "by_prices"], to_win, margin),
-    ]:
+    ]
+    offered = {}
+    for market, price, inputs, prices, beaten_by in markets:
         chances = shown_chances(league, model, games, price, inputs)
         both = games[["date"]].assign(push=chances["push"], doubted=games.index.isin(chances.dropna().index))
         first = both.assign(chance=chances["first"], price=prices[0], result=np.sign(beaten_by))

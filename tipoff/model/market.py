@@ -157,4 +157,4 @@ def first_round_ids(games: pd.DataFrame, season: int) -> pd.Series:
     """The tournament games that are some team's first. Their lines are posted before brackets and entries close."""
     games = games[games["tournament"] & games["date"].gt(pd.Timestamp(selection_sunday(season)))].sort_values("date")
     debut = ~pd.Series(games[["home_id", "away_id"]].to_numpy().ravel()).duplicated().to_numpy()
-    return games.loc[debut.reshape(-1, 2).any(axis=1), "game_id"]
+    return games["game_id"].iloc[np.unique(np.flatnonzero(debut) // 2)]
