@@ -105,7 +105,8 @@ def judge(store: Store) -> Calibration:
         days.append(rows := pd.concat([graded(forecast, happened[forecast.season]) for forecast in replays]))
         ratio = np.sqrt(((rows["wins"] - rows["real_wins"]) ** 2).sum() / (rows["wins_sd"] ** 2).sum())
         briers = ", ".join(f"{chance} {reliability(rows, chance).brier:.4f}" for chance in CHANCES)
-        print(f"{store.league} {name}: miss over spread {ratio:.3f}; Brier {briers}", flush=True)
+        own = (rows["p_bid"] * (1 - rows["p_bid"])).mean()  # what p_bid would score on average if it were true
+        print(f"{store.league} {name}: miss over spread {ratio:.3f}; Brier {briers}; expected {own:.4f}", flush=True)
     return Calibration(
         seasons=list(SEASONS),
         days=list(DAYS),

@@ -19,12 +19,12 @@ SUREST = 1e-6
 WEEKLY_DRIFT = 0.6  # points; the standard deviation of a week's change in a team's true strength
 # Most of what today's absences cost is won back, since players return. Measured on games after January 15.
 RECOVERED, RECOVERY_DAYS = 0.7, 14
-PLAYOFF_DAYS = 28  # to the middle of the NBA's, which stars who were rested in April do not miss
+PLAYOFF_DAYS = 28  # from the end of the NBA's regular season to the middle of its playoffs
 
 
 @dataclass(frozen=True)
 class Doubt:
-    """The standard deviation of a rating's error, in points. Fitted to the spread of final wins, 2015 to 2022."""
+    """The standard deviation of a rating's error, in points. Set to match the spread of final wins."""
 
     preseason: float
     settled: float  # what no number of games removes
@@ -37,8 +37,8 @@ class Doubt:
 
 DOUBTS = {
     "mbb": Doubt(preseason=4.1, settled=1.9, games=2.8),
-    "wbb": Doubt(preseason=5.7, settled=2.3, games=2.7),
-    "nba": Doubt(preseason=2.8, settled=1.0, games=60.0),
+    "wbb": Doubt(preseason=5.7, settled=2.3, games=2.0),
+    "nba": Doubt(preseason=3.2, settled=2.2, games=60.0),
 }
 
 
