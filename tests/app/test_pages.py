@@ -139,13 +139,14 @@ def test_page_bracket_and_command_list_the_same_missing_players_the_most_valuabl
         for team in dictionary.teams
     ]
     client = create_app(publish_into(home, replace(dictionary, teams=teams))).test_client()
-    for text in (
-        client.get("/mbb/matchup?a=1&b=2&without=102").text,
-        client.get("/mbb/bracket?without=102").text,
-        run("predict", 1, 2, "--without", 102).output,
+    unmarked = ["Birch Bay Player A", "Alder Bay Player A"]
+    for text, expected in (
+        (client.get("/mbb/matchup?a=1&b=2&without=102").text, unmarked),
+        (run("predict", 1, 2, "--without", 102).output, unmarked),
+        (client.get("/mbb/bracket").text, ["Birch Bay Player A", "Alder Bay Player C", "Alder Bay Player A"]),
     ):
         listed = re.findall(r"(\w+ Bay Player \w).*?missed the last game, 100% to play", text)
-        assert listed == ["Birch Bay Player A", "Alder Bay Player A"]
+        assert listed == expected
 
 
 def test_the_record_names_each_rival_once_until_the_split_is_opened(site, serve, page):
@@ -165,10 +166,10 @@ def test_a_bankroll_is_drawn_level_through_the_summer():
 def test_a_line_is_priced_and_a_bad_one_is_explained(site, serve, page):
     page.goto(f"{serve(site)}/mbb/matchup?a=1&b=2")
     page.get_by_label("T01 spread").fill("-3")
-    page.get_by_label("T01 moneyline").fill("soon")
+    page.get_by_label("T01 to win").fill("soon")
     page.get_by_role("button", name="Price it").click()
     expect(page.get_by_role("alert")).to_contain_text("soon")
-    page.get_by_label("T01 moneyline").clear()
+    page.get_by_label("T01 to win").clear()
     page.get_by_role("button", name="Price it").click()
     expect(page.locator(".bets tbody th")).to_have_text(["Alder Bay −3.0", "Birch Bay +3.0"])
     expect(page.get_by_role("alert")).to_have_count(0)

@@ -24,7 +24,8 @@ def document(site):
 @pytest.mark.parametrize("mode", list(schemathesis.GenerationMode))
 def test_no_request_breaks_the_server_or_the_document(document, mode):
     for operation in (found.ok() for found in document.get_all_operations()):
-        if operation.path_parameters or operation.query:
+        # Any text is a well-formed name for a file, so there is no invalid request to make.
+        if operation.query or "{league}" in operation.path or (operation.path_parameters and mode == "positive"):
 
             @given(operation.as_strategy(generation_mode=mode))
             @settings(max_examples=8, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
@@ -34,7 +35,7 @@ def test_no_request_breaks_the_server_or_the_document(document, mode):
             send()
 
 
-@pytest.mark.parametrize("route", ["teams", "teams/{team}", "games", "record", "overview", "matchup"])
+@pytest.mark.parametrize("route", ["teams", "teams/{team}", "games", "search", "record", "overview", "matchup"])
 def test_full_replies_fit_the_document(document, route):
     inputs = {"league": "mbb"} | ({"team": "1"} if "{team}" in route else {})
     query = {"a": "1", "b": "2", "without": "100", "spread": -3} if route == "matchup" else {}
