@@ -81,7 +81,6 @@ MEN = Settings(
         "roster_superseded": -0.31,
         "origin_value": 0.14, "origin_usage": 9.2, "origin_level": 0.05, "newcomer_program": 0.029,
         "transfer_minutes": -0.77, "transfer_role": -2.5, "transfer_level": 0.098,
-        "pedigree_production": 0.2, "pedigree_results": 0.08,
         "depth_production": 0.013, "depth_role": 1.6, "depth_level": 0.039,
         "former_production": -0.11, "former_last_season": -0.02, "former_long_run": 0.13, "former_conference": -0.05,
     },
