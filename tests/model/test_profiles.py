@@ -65,21 +65,21 @@ def test_a_days_features_do_not_change_with_its_results_or_later_ones(store):
     assert (after["home_rating"] != before["home_rating"]).tail(50).all()
 
 
-def test_selection_sundays_pairs_are_the_tournament_backtests_forecasts(store):
-    [(_, teams, pairs)] = selection_sundays(store, [2025])
-    tested = walk_forward(store, [2025], tournament=True).query("neutral")
-    ids = tested[["home_id", "away_id"]]
-    both = tested.assign(team_a=ids.min(axis=1), team_b=ids.max(axis=1)).merge(pairs, on=["team_a", "team_b"])
-    assert len(both) == len(tested) > 50 and list(teams) == ["team_id", *FEATURES]
-    sign = np.where(both["home_id"] == both["team_a"], 1, -1)
-    assert both["margin_x"].to_numpy() == pytest.approx(sign * both["margin_y"], abs=1e-3)
-    assert both["margin_sd_x"].to_numpy() == pytest.approx(both["margin_sd_y"], abs=1e-3)
+def test_selection_sundays_features_have_not_seen_the_tournament(store):
+    before = selection_sundays(store, [2025])
+    games = store.read(GAMES, [2025])
+    assert games["tournament"].sum() > 50
+    games.loc[games["tournament"], "home_score"] += 41
+    store.write(2025, [(GAMES, games)])
+    assert len(before) == 64 and set(FEATURES) < set(before)
+    pd.testing.assert_frame_equal(selection_sundays(store, [2025]), before, check_exact=True)
 
 
 def test_scores_alone_are_enough_for_features_and_pairs(store):
     for year in store.seasons():
         store.write(year, [(table, table.empty()) for table in (TEAM_BOXES, PLAYER_BOXES)])
-    [(_, teams, pairs)] = selection_sundays(store, [2025])
-    assert teams.notna().all(axis=None) and pairs.notna().all(axis=None)
-    assert pairs.query("team_a == 1 and team_b == 64")["margin"].item() > 10
-    assert pairs["total"].between(100, 200).all() and pairs["margin_sd"].between(7, 20).all()
+    assert selection_sundays(store, [2025]).notna().all(axis=None)
+    history = History(store)
+    pairs = Profiles(history.timeline(2025), history.model(2025)).pairs
+    assert pairs["margin"][0, -1] > 10
+    assert pairs["total"] == pytest.approx(150, abs=50) and pairs["margin_sd"] == pytest.approx(13.5, abs=6.5)

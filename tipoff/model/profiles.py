@@ -17,7 +17,8 @@ from tipoff.model.stack import apply_stack
 from tipoff.model.statistics import SHOOTING_AND_BALL_CONTROL
 from tipoff.model.timeline import Timeline
 
-CLOSE_GAME = 6.0  # points; a pair this far apart counts a quarter as much as an even one
+CLOSE_GAME = 4.0  # points; a pair this far apart counts a quarter as much as an even one
+CONTENDERS, AMONG_CONTENDERS = 30, 0.1  # readers compare the best teams however far apart, so their pairs count more
 PAIRS_AT_ONCE = 6_000
 
 
@@ -39,7 +40,9 @@ def pair_tables(teams: Columns, model: Forecaster) -> Columns:
 
 def ratings_from(margins: np.ndarray) -> np.ndarray:
     """Weighted least squares. Margins do not quite add up: they depend on pace and style, the wide ones most."""
+    best = np.argsort(-margins.sum(axis=1))[:CONTENDERS]
     weight = 1 / (1 + (margins / CLOSE_GAME) ** 2) ** 2
+    weight[np.ix_(best, best)] += AMONG_CONTENDERS
     return np.linalg.solve(np.diag(weight.sum(axis=1)) - weight + 1, (weight * margins).sum(axis=1))
 
 
