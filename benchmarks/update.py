@@ -42,7 +42,7 @@ PAGES = [
     "/",
     *(f"/{league}/{page}" for league in (*COLLEGES, "nba") for page in ("games", "teams", "season", "players")),
 ]
-LOAD_SECONDS = 45
+SETTLE_SECONDS = 10  # of load before the update, and after the kill
 NGINX = """
 daemon off; pid {folder}/nginx.pid; error_log {folder}/error.log;
 events {{ }}
@@ -178,15 +178,17 @@ def replicas(scratch: Path) -> None:
         (doomed, first), (_, second) = start("first", *follow), start("second", *follow)
         eventually(lambda: day(first) == day(second) == old)
         port = stack.enter_context(nginx(scratch, first, second))
-        wrk = ["wrk", "-t1", "-c16", f"-d{LOAD_SECONDS}s", "--latency", "--timeout", "10s"]
+        wrk = ["wrk", "-t1", "-c16", "-d10m", "--latency", "--timeout", "10s"]
         url = f"http://127.0.0.1:{port}/api/v1/mbb/matchup?a=Duke&b=UNC"
         load = stack.enter_context(subprocess.Popen([*wrk, url], stdout=subprocess.PIPE, text=True))
+        time.sleep(SETTLE_SECONDS)
         cost(update, environment)
         eventually(lambda: day(first) == day(second) == new)
         for pid in [doomed.pid, *descendants(doomed.pid)]:
             os.kill(pid, signal.SIGKILL)
-        time.sleep(3)
-        assert load.poll() is None, "the load ended too soon: raise LOAD_SECONDS"
+        time.sleep(SETTLE_SECONDS)
+        assert load.poll() is None, "the load ended too soon"
+        load.send_signal(signal.SIGINT)
         report = load.communicate()[0]
     lost = sum(
         int(count)
