@@ -269,6 +269,28 @@ def test_what_the_schedule_does_not_settle_is_marked_as_a_guess(scraped):
     assert "which games share a region" in regions
 
 
+def test_an_imported_field_counts_from_selection_sunday_however_late_the_source_is(scraped, typed, monkeypatch):
+    store = scraped(day(-20))
+    import_field(store, typed(), 2026)
+    for today, source in ((day(-1), "projected"), (day(1), "imported")):
+        monkeypatch.setenv("TIPOFF_TODAY", str(today))
+        assert choose_field(store, forecast_on(day(-20)), replay=False).source == source
+    assert choose_field(store, forecast_on(day(-20))).source == "projected"
+
+
+@pytest.mark.parametrize(("missing", "unknowable"), [([0, 5, 20], 0), ([0, 1, 40], 0), ([3, 33, 50], 2)])
+def test_results_that_the_source_lacks_are_read_from_who_played_on(scraped, missing, unknowable):
+    """In the last case one team's win and its loss are both missing, so nothing shows that it went on."""
+    store = scraped(day(30))
+    whole, games = choose_field(store, forecast_on(day(30))), store.read(GAMES)
+    lacking = games.index.isin(games.index[games["tournament"]][missing])
+    store.write(2026, [(GAMES, games.assign(played=games["played"] & ~lacking))])
+    mended = choose_field(store, forecast_on(day(30)))
+    pairs = [{(outcome.winner_id, outcome.loser_id) for outcome in field.results} for field in (whole, mended)]
+    assert pairs[1] <= pairs[0] and len(pairs[0] - pairs[1]) == unknowable
+    assert ("not counted" in " ".join(mended.notes)) == bool(unknowable)
+
+
 def test_a_forfeit_sends_its_winner_on(scraped):
     store = scraped(day(30))
     games = store.read(GAMES)

@@ -11,7 +11,7 @@ from tipoff.evaluate.backtest import from_round_of_64
 from tipoff.evaluate.measures import mean_interval
 from tipoff.kaggle.folder import KaggleLeague
 from tipoff.kaggle.results import Result
-from tipoff.kaggle.rows import Chances, chance_of, counted, row_id
+from tipoff.kaggle.rows import Predictions, chance_of, row_id, such_as
 from tipoff.scraper.kaggle_teams import KaggleTeams
 
 Results = Mapping[tuple[str, int], set[Result]]  # by league and season
@@ -31,14 +31,14 @@ def stored_results(store: Store, files: KaggleLeague, season: int) -> set[Result
     }
 
 
-def game_losses(results: Results, theirs: Chances, ours: Chances, name: str) -> pd.DataFrame:
+def game_losses(results: Results, theirs: Predictions, ours: Predictions, name: str) -> pd.DataFrame:
     """A row a game, with each submission's squared error. Tipoff's is missing for a season that it cannot replay."""
     games = [(league, season, game) for (league, season), played in results.items() for game in sorted(played)]
     if not games:
         raise TipoffError(f"No tournament results are at hand for the seasons in {name}.")
     lacking = [row_id(season, *sorted(game)) for _, season, game in games if chance_of(theirs, season, *game) is None]
     if lacking:
-        raise TipoffError(counted(f"{name} lacks games that were played", lacking))
+        raise TipoffError(such_as(f"{name} lacks games that were played", lacking))
     rows = [
         (league, season, chance_of(theirs, season, *game), chance_of(ours, season, *game))
         for league, season, game in games

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tipoff.bracket.stages import split_stage
 from tipoff.errors import TipoffError
-from tipoff.kaggle.rows import LEAGUE_OF, ROW_ID, Chances, counted, read_submission
+from tipoff.kaggle.rows import LEAGUE_OF, ROW_ID, Predictions, read_submission, such_as
 from tipoff.kaggle.submission import Section
 
 LEAGUE_WORDS = {"mbb": "mbb", "men": "mbb", "wbb": "wbb", "women": "wbb"}
@@ -40,19 +40,19 @@ def blend_weights(wanted: Sequence[str]) -> tuple[float, dict[Path, float]]:
     return equal, {path: equal if weight is None else weight for path, weight in given.items()}
 
 
-def blend(ours: Chances, our_weight: float, weights: dict[Path, float]) -> Chances:
+def blend(ours: Predictions, our_weight: float, weights: dict[Path, float]) -> Predictions:
     blended = {row: our_weight * chance for row, chance in ours.items()}
     for path, weight in weights.items():
         _, theirs = read_submission(path)
         if missing := [row for row in ours if row not in theirs]:
-            raise TipoffError(counted(f"{path} cannot be blended in, as it lacks some of the sample's rows", missing))
+            raise TipoffError(such_as(f"{path} cannot be blended in, as it lacks some of the sample's rows", missing))
         blended = {row: min(chance + weight * theirs[row], 1.0) for row, chance in blended.items()}
     return blended
 
 
-def overrides(wanted: Sequence[str], sections: Sequence[Section]) -> Chances:
+def overrides(wanted: Sequence[str], sections: Sequence[Section]) -> Predictions:
     """The rows that the overrides set. Two that disagree on a row are refused."""
-    chances: Chances = {}
+    chances: Predictions = {}
     setters: dict[str, str] = {}
     for text in wanted:
         for row, chance in override(text, sections).items():
@@ -62,7 +62,7 @@ def overrides(wanted: Sequence[str], sections: Sequence[Section]) -> Chances:
     return chances
 
 
-def override(text: str, sections: Sequence[Section]) -> Chances:
+def override(text: str, sections: Sequence[Section]) -> Predictions:
     subject, equals, value = (part.strip() for part in text.partition("="))
     chance = share_in(value) if equals else 1.0
     if ROW_ID.fullmatch(subject) and chance is not None:
@@ -110,7 +110,7 @@ def kaggle_id(section: Section, name: str) -> int:
     raise TipoffError(f"The sample has no rows for {team.name}.")
 
 
-def run_of(section: Section, text: str) -> Chances:
+def run_of(section: Section, text: str) -> Predictions:
     """The team wins every game that it could play on its way to that stage."""
     if not (tree := section.tree):
         raise TipoffError(f"{text!r} needs the real bracket, and the {section.forecast.season} seeds are not out yet.")

@@ -15,7 +15,7 @@ from tipoff.forecast.forecast import Forecast
 from tipoff.forecast.matchup import Site
 from tipoff.kaggle.download import downloads_in
 from tipoff.kaggle.folder import KaggleLeague
-from tipoff.kaggle.rows import COLUMNS, chances_in, counted, sample_of, submission_in
+from tipoff.kaggle.rows import COLUMNS, chances_in, sample_of, submission_in, such_as
 from tipoff.sheets import Sheet, read_sheet
 
 PAIR_COLUMNS = {
@@ -130,7 +130,7 @@ def require_the_field(forecast: Forecast, margins: ByPair, name: str) -> None:
     entrants = sorted(entrant.team_id for entrant in field.entrants) if field else []
     covered = {team for pair in margins for team in pair}
     if absent := [forecast.team(team).name for team in entrants if team not in covered]:
-        raise TipoffError(counted(f"{name} lacks teams that are in the field", absent))
+        raise TipoffError(such_as(f"{name} lacks teams that are in the field", absent))
     if gaps := [pair for pair in combinations(entrants, 2) if pair not in margins]:
         names = [f"{forecast.team(a).name} against {forecast.team(b).name}" for a, b in gaps]
-        raise TipoffError(counted(f"{name} lacks pairs that could meet in the tournament", names))
+        raise TipoffError(such_as(f"{name} lacks pairs that could meet in the tournament", names))

@@ -17,7 +17,7 @@ LEAGUE_OF = {"1": "mbb", "3": "wbb"}  # by the first digit of a team's id
 COLUMNS = {"ID": (), "Pred": ("prediction", "probability")}
 EXAMPLES = 3
 
-Chances = dict[str, float]  # by row id: that the first team wins
+Predictions = dict[str, float]  # by row id: that the first team wins
 Pairs = dict[str, tuple[int, int]]  # row id -> Kaggle's two teams
 
 
@@ -36,7 +36,7 @@ def row_id(season: int, first: int, second: int) -> str:
     return f"{season}_{first}_{second}"
 
 
-def chance_of(chances: Chances, season: int, team: int, opponent: int) -> float | None:
+def chance_of(chances: Predictions, season: int, team: int, opponent: int) -> float | None:
     """The chance that `team` wins, whichever way round the row names the two."""
     if (chance := chances.get(row_id(season, team, opponent))) is not None:
         return chance
@@ -90,16 +90,16 @@ def chances_in(sheet: Sheet, column: str) -> list[float]:
     return chances
 
 
-def submission_in(sheet: Sheet) -> tuple[Sample, Chances]:
+def submission_in(sheet: Sheet) -> tuple[Sample, Predictions]:
     rows = sample_of(sheet)
     return rows, dict(zip(rows.ids, chances_in(sheet, "Pred"), strict=True))
 
 
-def read_submission(path: Path) -> tuple[Sample, Chances]:
+def read_submission(path: Path) -> tuple[Sample, Predictions]:
     return submission_in(read_sheet(path, COLUMNS))
 
 
-def counted(what: str, examples: Sequence[str]) -> str:
+def such_as(what: str, examples: Sequence[str]) -> str:
     return f"{what}: {len(examples):,}, such as {', '.join(example[:40] for example in examples[:EXAMPLES])}."
 
 
@@ -124,7 +124,7 @@ def upload_problems(path: Path, sample: Sample) -> list[str]:
     for (league, season), pairs in sample.pairs.items():
         if missing := [text for text in pairs if text not in seen]:
             faults[f"Missing {season} {league} rows"] = missing
-    return problems + [counted(what, examples) for what, examples in faults.items()]
+    return problems + [such_as(what, examples) for what, examples in faults.items()]
 
 
 def unwanted(text: str, wanted: set[str], seasons: list[int]) -> str:

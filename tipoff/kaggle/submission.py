@@ -13,7 +13,7 @@ from tipoff.forecast.forecast import Absences, Forecast
 from tipoff.forecast.format import Team
 from tipoff.forecast.matchup import Site
 from tipoff.kaggle.folder import KaggleLeague
-from tipoff.kaggle.rows import Chances, Pairs, Sample
+from tipoff.kaggle.rows import Pairs, Predictions, Sample
 from tipoff.names import PlayerNames
 
 
@@ -52,7 +52,7 @@ class Section:
         floors = self.tree.floors if self.tree else {}
         return {row: floors[pair] for row, pair in self.in_field.items() if pair in floors}
 
-    def chances(self, out: Absences = (), playing: Absences = ()) -> Chances:
+    def chances(self, out: Absences = (), playing: Absences = ()) -> Predictions:
         """Two tournament teams get the bracket's chance, for the one round and floor on which they can meet."""
         matchup, teams, sites = self.forecast.matchup_without, self.teams, self.sites
         rounds = {row: max(int(self.tree.meeting[pair]), 0) for row, pair in self.in_field.items() if self.tree}
@@ -75,7 +75,9 @@ def find_players(sections: Sequence[Section], names: Sequence[str | int]) -> Abs
     return list({id(player): (team, player) for team, player in map(players.resolve, names)}.values())
 
 
-def make_submission(sample: Sample, sections: Sequence[Section], out: Absences = (), playing: Absences = ()) -> Chances:
+def make_submission(
+    sample: Sample, sections: Sequence[Section], out: Absences = (), playing: Absences = ()
+) -> Predictions:
     chances = dict.fromkeys(sample.ids, 0.0)  # in the sample's order
     for section in sections:
         chances |= section.chances(out, playing)

@@ -3,10 +3,10 @@
 import pandas as pd
 from msgspec.structs import replace
 
-from tipoff.bracket.picks import OPEN, contenders, no_picks
+from tipoff import clock
 from tipoff.bracket.projection import project_field, seed_list
 from tipoff.bracket.semifinals import with_known_pairing
-from tipoff.bracket.tree import build_tree, with_field
+from tipoff.bracket.tree import OPENING, Tree, build_tree, with_field
 from tipoff.data.store import Store
 from tipoff.data.tables import GAMES, UNDECIDED
 from tipoff.data.upcoming import known_games
@@ -14,15 +14,18 @@ from tipoff.errors import TipoffError
 from tipoff.forecast.field import Field, Outcome
 from tipoff.forecast.forecast import Forecast
 from tipoff.leagues import selection_sunday
-from tipoff.publish.field_from_schedule import Schedule, read_schedule
+from tipoff.publish.field_from_schedule import ScheduledField, read_schedule
 from tipoff.scraper.import_field import bundled_field, stored_field
 
 
-def choose_field(store: Store, forecast: Forecast) -> Field | None:
-    """The best field that was known on the forecast's day, with the results to that day."""
+def choose_field(store: Store, forecast: Forecast, replay: bool = True) -> Field | None:
+    """The best field that was known on the forecast's day, with the results to that day.
+
+    Unless that day is a `replay`, a field that has been announced since counts too, however late the results are.
+    """
     if not forecast.league.college:
         return None
-    if forecast.as_of < selection_sunday(forecast.season):
+    if (forecast.as_of if replay else clock.today()) < selection_sunday(forecast.season):
         return project_field(forecast)
     games = store.read(GAMES, [forecast.season])
     tournament = games[games["tournament"]]
@@ -34,10 +37,10 @@ def choose_field(store: Store, forecast: Forecast) -> Field | None:
     field = _best(store, forecast, schedule)
     if field is None:
         return project_field(forecast)
-    return _with_walkover(forecast, replace(field, results=_outcomes(so_far[so_far["played"]])))
+    return _with_walkovers(forecast, replace(field, results=_outcomes(so_far[so_far["played"]])))
 
 
-def _best(store: Store, forecast: Forecast, schedule: Schedule) -> Field | None:
+def _best(store: Store, forecast: Forecast, schedule: ScheduledField) -> Field | None:
     """An imported field stands only as long as the real games agree with it."""
     bundled, scheduled = bundled_field(forecast.league.code, forecast.season), schedule.field()
     if bundled and (_unknown_teams(bundled, forecast) or schedule.misplaced(bundled) is not None):
@@ -79,19 +82,28 @@ def _outcomes(played: pd.DataFrame) -> list[Outcome]:
     ]
 
 
-def _with_walkover(forecast: Forecast, field: Field) -> Field:
-    """A forfeited game leaves no result, and shows only when its winner plays on (Oregon's men, in 2021)."""
-    tree = build_tree(with_field(forecast, field))
-    stranded = {outcome for outcome in field.results if outcome not in tree.results.values()}
-    played_on = {team for outcome in stranded for team in (outcome.winner_id, outcome.loser_id)}
-    for game in tree.games:
-        slots = contenders(tree, no_picks(tree).slots, game)
-        if game.number in tree.played or OPEN in slots:
-            continue
-        ids = [tree.teams[tree.slot_team(slot)].id for slot in slots]
-        if (ids[0] in played_on) != (ids[1] in played_on):
-            walkover = Outcome(*(ids if ids[0] in played_on else ids[::-1]))
-            mended = replace(field, results=[*field.results, walkover])
-            if len(build_tree(with_field(forecast, mended)).results) == len(mended.results):
-                return mended
+def _with_walkovers(forecast: Forecast, field: Field) -> Field:
+    """A game that was forfeited (Oregon's men, in 2021) or that the source lacks shows when its winner plays on."""
+    while walkover := _next_walkover(tree := build_tree(with_field(forecast, field))):
+        field = replace(field, results=[*field.results, walkover])
+    if uncounted := len(set(field.results) - set(tree.results.values())):
+        note = f"Played games that fit no place in this bracket yet, and are not counted: {uncounted}."
+        return replace(field, notes=[*field.notes, note])
     return field
+
+
+def _next_walkover(tree: Tree) -> Outcome | None:
+    next_round = [OPENING if len(tree.slot_teams[slot]) == 2 else 0 for slot in tree.slot]
+    for winner, _ in tree.results:
+        next_round[winner] += 1
+    played_on = set()
+    for outcome in tree.field.results:
+        if outcome.winner_id in tree.positions and outcome.loser_id in tree.positions:
+            pair = tree.positions[outcome.winner_id], tree.positions[outcome.loser_id]
+            played_on |= {team for team in pair if tree.meeting[pair] > next_round[team]}
+    alive = set(range(len(tree.teams))) - set(tree.losses)
+    for team in sorted(played_on & alive):
+        for other in alive - played_on:
+            if next_round[team] == next_round[other] == tree.meeting[team, other]:
+                return Outcome(tree.teams[team].id, tree.teams[other].id)
+    return None

@@ -29,7 +29,7 @@ class Cluster:
 
 
 @dataclass(frozen=True)
-class Schedule:
+class ScheduledField:
     """What the tournament's games say of its field."""
 
     clusters: list[Cluster]
@@ -76,7 +76,9 @@ class Schedule:
         )
 
 
-def read_schedule(known: pd.DataFrame, stored: pd.DataFrame, undecided: pd.DataFrame, ranked: list[int]) -> Schedule:
+def read_schedule(
+    known: pd.DataFrame, stored: pd.DataFrame, undecided: pd.DataFrame, ranked: list[int]
+) -> ScheduledField:
     """`known` are the tournament games whose teams were known on the day, and `stored` all of them.
 
     A team that waits for an opening-round winner is in no known game. On the day, its row is among the `undecided`;
@@ -92,7 +94,7 @@ def read_schedule(known: pd.DataFrame, stored: pd.DataFrame, undecided: pd.DataF
     waiting = waiting.drop_duplicates("team_id")
     for team, seed, headline in zip(*(waiting[name].tolist() for name in columns), strict=True):
         _join(clusters, Cluster({team: seed}, region_name(headline)))
-    return Schedule(clusters, semifinals, ranked)
+    return ScheduledField(clusters, semifinals, ranked)
 
 
 def region_name(headline: str) -> str | None:

@@ -8,17 +8,17 @@ from tipoff import load
 from tipoff.evaluate.submissions import game_losses, score_table, stored_results
 from tipoff.kaggle.folder import KaggleLeague
 from tipoff.kaggle.results import Result, scored_games
-from tipoff.kaggle.rows import Chances, Sample
+from tipoff.kaggle.rows import Predictions, Sample
 from tipoff.kaggle.submission import Section
 from tipoff.model.weights import seen_note
 from tipoff.publish.entry.forecasts import Key, fair_for
 from tipoff.publish.entry.frozen import FrozenSeasons
 
 
-def score_submission(home: Path, folder: Path, rows: Sample, chances: Chances) -> tuple[pd.DataFrame, list[str]]:
+def score_submission(home: Path, folder: Path, rows: Sample, chances: Predictions) -> tuple[pd.DataFrame, list[str]]:
     """`score_table` for the submission, and notes on what it leaves out."""
     results: dict[Key, set[Result]] = {}
-    ours: Chances = {}
+    ours: Predictions = {}
     notes = []
     for league in sorted({league for league, _ in rows.pairs}):
         files, frozen, live = KaggleLeague(folder, league), FrozenSeasons(home, league), load(league, home)
