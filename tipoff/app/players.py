@@ -45,7 +45,7 @@ class PlayersQuery(TeamFilter):
     minutes: Annotated[int, Meta(ge=0, le=48, description="Only those who average at least this many.")] = 0
     transfers: Annotated[bool, Meta(description="Only those who last played for another team.")] = False
     sort: Annotated[Figure, Meta(description="For a rate, those with too few minutes or attempts come last.")] = "value"
-    order: Literal["descending", "ascending"] = "descending"
+    order: Annotated[Literal["descending", "ascending"], Meta(description="Of the sort.")] = "descending"
     page: Annotated[int, Meta(ge=0, description=f"Only this page of {PAGE_SIZE} players. 0 is all of them.")] = 0
 
 
