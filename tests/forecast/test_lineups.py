@@ -182,3 +182,12 @@ def test_in_the_bundled_forecasts_a_top_team_without_its_top_five_loses_nine_poi
     best = sorted(forecast.teams, key=lambda team: team.rank)[:26]
     for team, opponent in pairwise(best):
         assert forecast.matchup(team, opponent, without=[player.id for player in team.rotation[:5]]).absences <= -9
+
+
+def test_an_unreadable_date_keeps_its_player_out_and_stops_only_the_command_that_would_erase_it(home, run, caplog):
+    publish_into(home, dictionary())
+    (home / "out").mkdir()
+    (home / "out/mbb.csv").write_text("player,since\nAlder,yesterday\nBirch,2026-03-01\n")
+    assert [one.name for one in tipoff.load().team(1).rotation if one.listed_out] == ["Zed Alder"]
+    assert "line 2" in caplog.text
+    assert "'yesterday' is not a date" in run("out", "Cedar", code=1).output

@@ -27,7 +27,7 @@ def out_command(home: Path, players: tuple[str, ...], league: str, back: tuple[s
     Every page, command and Kaggle file uses it. A player who plays again leaves it.
     """
     forecast = Forecast(read_dictionary(forecast_path(home, league)))
-    listed = [] if clear else read_out_list(forecast, home)
+    listed = [] if clear else read_out_list(forecast, home, strict=True)
     for name in back:
         leaving = on_the_list(listed, name)
         listed = [one for one in listed if (one.name, one.id) != leaving]

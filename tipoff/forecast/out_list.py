@@ -3,14 +3,14 @@
 import dataclasses
 import datetime
 import logging
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from tipoff import clock
-from tipoff.errors import UnknownNameError
+from tipoff.errors import TipoffError, UnknownNameError
 from tipoff.forecast.forecast import Absences, Forecast
 from tipoff.forecast.format import Team
 from tipoff.forecast.lineups import with_worth
@@ -41,8 +41,9 @@ def out_list_path(home: Path, league: str) -> Path:
     return home / "out" / f"{league}.csv"
 
 
-def days_listed(sheet: Sheet) -> list[datetime.date | None]:
+def days_listed(sheet: Sheet, unreadable_lines: Container[int] = ()) -> list[datetime.date | None]:
     dated = [row for row, cell in enumerate(sheet.texts("since", blank=True)) if cell]
+    dated = [row for row in dated if sheet.lines[row] not in unreadable_lines]
     part = dataclasses.replace(
         sheet, rows=[sheet.rows[row] for row in dated], lines=[sheet.lines[row] for row in dated]
     )
@@ -53,8 +54,18 @@ def days_listed(sheet: Sheet) -> list[datetime.date | None]:
     return list(map(days.get, range(len(sheet))))
 
 
-def read_out_list(forecast: Forecast, home: Path) -> list[Listing]:
-    """Every row, but for those whose player has played since."""
+def readable_days(sheet: Sheet) -> list[datetime.date | None]:
+    """A slip in one date must not stop the site or the day's update. Its player stays out."""
+    try:
+        return days_listed(sheet)
+    except TipoffError as error:
+        log.warning("Read without its date: %s", error)
+    faults, sheet.faults = {line for line, _ in sheet.faults}, []
+    return days_listed(sheet, faults)
+
+
+def read_out_list(forecast: Forecast, home: Path, strict: bool = False) -> list[Listing]:
+    """Every row, but for those whose player has played since. Read it `strict`ly before writing it again."""
     path = out_list_path(home, forecast.league.code)
     if not path.exists() or not path.read_bytes().strip():
         return []
@@ -62,7 +73,8 @@ def read_out_list(forecast: Forecast, home: Path) -> list[Listing]:
         sheet = read_sheet(path, COLUMNS, ["player"])
     except NoRowsError:
         return []
-    cells = sheet.texts("player"), sheet.texts("team", blank=True), sheet.texts("id", blank=True), days_listed(sheet)
+    days = days_listed(sheet) if strict else readable_days(sheet)
+    cells = sheet.texts("player"), sheet.texts("team", blank=True), sheet.texts("id", blank=True), days
     own = {heading: sheet.header.index(heading) for heading in sheet.passed_over()}
     listings, everyone = [], PlayerNames((team, team.rotation) for team in forecast.teams)
     for row, (name, team_name, player_id, since) in enumerate(zip(*cells, strict=True)):
