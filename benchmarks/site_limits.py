@@ -140,7 +140,7 @@ def requests(home: Path, forecast: Forecast, seed: int) -> Iterator[Asked]:
     """Every route: plain, and with each of its parameters in turn at its limits. A page takes its twin's."""
     (document, rules), chance = routes(home), random.Random(seed)
     a, b = sorted(forecast.teams, key=lambda team: team.rank)[:2]
-    needed = {"a": a.id, "b": b.id, "size": 100, "entries": "name,round,team\nAl,1,Duke"}
+    needed = {"a": a.id, "b": b.id, "size": 100, "picks": "x", "entries": "name,round,team\nAl,1,Duke"}
     usual = {"team": a.id, "conference": a.conference, "player": "john", "name": "mbb", "filename": "site.js"}
     usual |= {"league": "mbb", "game_id": next(iter(forecast.dictionary.games or forecast.dictionary.record.recent)).id}
     for rule in dict.fromkeys(rules):
