@@ -11,6 +11,7 @@ from tipoff.app import published
 from tipoff.app.factory import create_app
 from tipoff.app.templating import SECTIONS
 from tipoff.forecast.files import bundled_path, published_path, read_dictionary
+from tipoff.forecast.out_list import out_list_path
 
 FIRST, SECOND = datetime.date(2026, 2, 1), datetime.date(2026, 2, 2)
 MATCHUP = "/api/v1/mbb/matchup?a=1&b=2"
@@ -67,6 +68,15 @@ def test_a_forecast_whose_games_name_a_missing_team_is_not_taken_up(client, home
     before, newer = client.get("/api/v1/mbb/games").json, made_up_dictionary(count=8, as_of=SECOND)
     publish_into(home, replace(newer, games=[replace(newer.games[0], away_id=99)]))
     assert client.get("/api/v1/mbb/games").json == before
+
+
+def test_a_slip_in_the_list_of_who_is_out_is_announced_and_stops_nothing(client, home):
+    (path := out_list_path(home, "mbb")).parent.mkdir()
+    path.write_text("player,team,since\nAlder Bay Player A,Alder Bay,yesterday\n")
+    assert client.get(MATCHUP).json["as_of"] == str(FIRST)
+    assert "list of who is out cannot be read" in client.get("/mbb/teams").text
+    path.unlink()
+    assert "cannot be read" not in client.get("/mbb/teams").text
 
 
 def test_a_server_that_starts_on_a_damaged_file_serves_the_bundled_forecast(client, home):

@@ -72,6 +72,7 @@ def create_app(
     fields = {league: field} if field else {}
     app.extensions["shelf"] = Shelf(find_home(home), fields, by_league(semifinals, league), with_own)
     templating.install(app)
+    app.extensions["notices"].append(app.extensions["shelf"].notice)
     errors.install(app)
     headers.install(app)
     for section in SECTIONS:

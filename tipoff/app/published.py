@@ -4,6 +4,7 @@ import gc
 import logging
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -48,6 +49,7 @@ class Shelf:
     semifinals: dict[str, str]
     with_own: Callable[[Forecast], Forecast]
     held: dict[str, Held] = field(default_factory=dict)
+    unread_out_lists: set[str] = field(default_factory=set)
 
     def get(self, name: str, load: Callable[[Path], Loaded]) -> Loaded:
         held = self.held.get(name) or self.held.setdefault(name, Held())
@@ -73,7 +75,7 @@ class Shelf:
         named.update(entrant.team_id for entrant in (dictionary.field.entrants if dictionary.field else ()))
         if strangers := named - {team.id for team in forecast.teams}:
             raise TipoffError(f"{path} refers to team {min(strangers)}, which it does not rate.")
-        forecast = with_field_file(with_out_list(forecast, self.home), self.fields.get(forecast.league.code))
+        forecast = with_field_file(self._with_out_list(forecast), self.fields.get(forecast.league.code))
         try:
             forecast = with_semifinals(forecast, self.semifinals.get(forecast.league.code))
         except TipoffError as error:  # a pairing set before the regions were named must not hold back the real field
@@ -81,6 +83,21 @@ class Shelf:
         forecast = self.with_own(forecast)
         share_equal_numbers(forecast.dictionary.pairs)
         return forecast
+
+    def _with_out_list(self, forecast: Forecast) -> Forecast:
+        """A slip in the host's list must not take the site down, or hold back its updates."""
+        self.unread_out_lists.discard(forecast.league.code)
+        try:
+            return with_out_list(forecast, self.home)
+        except TipoffError as error:
+            log.warning("Not using the list of who is out: %s", error)
+            self.unread_out_lists.add(forecast.league.code)
+            return forecast
+
+    def notice(self, forecast: Forecast | None) -> str | None:
+        if forecast and forecast.league.code in self.unread_out_lists:
+            return "This site’s list of who is out cannot be read, so these forecasts leave it aside."
+        return None
 
     def _refresh(self, name: str, held: Held, load: Callable[[Path], Any]) -> None:
         try:
@@ -101,7 +118,8 @@ class Shelf:
             log.warning("Not using the new %s forecast: %s", name, error)
             held.unreadable = True
             if held.content is None and path != bundled_path(name) and bundled_path(name).exists():
-                held.content = load(bundled_path(name))
+                with suppress(TipoffError):  # as when the fault is in a field file, which fails with either
+                    held.content = load(bundled_path(name))
         held.stamp = stamp
         if replacing:  # a template's macros hold the old one in cycles, which a worker has frozen
             gc.unfreeze()
