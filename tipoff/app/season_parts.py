@@ -79,7 +79,7 @@ def calibration_section(forecast: Forecast) -> Markup:
         return Markup()
     kinds = {
         "A bid" if forecast.league.college else "The playoffs": calibration.p_bid,
-        "The regular-season conference title": calibration.p_conference,
+        "Finishing first": calibration.p_conference,
         "The automatic bid"
         if forecast.league.college
         else "The playoffs, without the play-in": calibration.p_automatic,

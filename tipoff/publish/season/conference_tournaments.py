@@ -50,7 +50,8 @@ class Bracket:
             elif worse in self.holders:
                 self.holders[better] = self.holders.pop(worse)
         while len(self.holders) > 1:  # the schedule has more teams than the format
-            self.meet(*sorted(self.holders)[-2:], hosted=False)
+            *_, better, worse = sorted(self.holders)
+            self.meet(better, worse, hosted=False)
 
 
 def _field(

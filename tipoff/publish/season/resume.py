@@ -30,7 +30,7 @@ def _result_points(won: np.ndarray, site: np.ndarray) -> np.ndarray:
 
 
 def _quadrant(rank: np.ndarray, site: np.ndarray) -> np.ndarray:
-    return 1 + sum(rank > limits[site + 1] for limits in QUADRANTS.T)
+    return 1 + (rank[:, None] > QUADRANTS[site + 1]).sum(axis=1)
 
 
 class Resumes:
