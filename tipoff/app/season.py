@@ -25,7 +25,6 @@ from tipoff.bracket.outlook import (
     flat_rows,
     narrowed,
     projected_record,
-    season_notes,
     season_report,
     span,
 )
@@ -155,7 +154,6 @@ def shared(forecast: Forecast) -> dict[str, Any]:
         "report": report(forecast),
         "links": team_links(forecast),
         "cell": chance_cells(forecast),
-        "notes": season_notes(forecast),
     }
 
 

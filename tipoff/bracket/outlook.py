@@ -49,6 +49,7 @@ class TeamSeason(Struct, kw_only=True):
     seeds: Annotated[list[float], Meta(description="The chance of each seed from 1. They add up to p_bid.")]
     odds: Annotated[list[float], Meta(description="Of winning each round: six from the 64 on, four in the NBA.")]
     eligible: bool
+    guessed: Annotated[bool, Meta(description="It stands in a slot of the real field that is not yet settled.")]
     resume: Resume | None
 
     @property
@@ -84,6 +85,7 @@ class SeasonReport(Struct):
     selected: Annotated[bool, Meta(description="The field is set, so bids, seeds and odds are the bracket's.")]
     bubble: Annotated[Bubble | None, Meta(description="Until the field is set; not in the NBA.")]
     teams: Annotated[list[TeamSeason], Meta(description="The likeliest bid first.")]
+    notes: Annotated[list[str], Meta(description="Whatever is still a guess in a real field.")]
 
     def chance(self, chance: float, can_be_sure: bool = False) -> str:
         """In words. Until the field is set, what every simulation agreed on is still no certainty."""
@@ -130,14 +132,16 @@ def season_report(forecast: Forecast) -> SeasonReport:
     real_field = field is not None and field.source != "projected"
     chances = _in_real_field(forecast, outlook) if real_field else outlook.teams
     most_seeds = SEEDS if forecast.league.college else PLAYOFF_TEAMS
-    rows = [_row(team, one, most_seeds) for team, one in zip(forecast.teams, chances, strict=True)]
+    guessed = {one.team_id for one in field.entrants if one.guessed} if field else set()
+    rows = [_row(team, one, most_seeds, team.id in guessed) for team, one in zip(forecast.teams, chances, strict=True)]
     rank = {team.id: team.rank for team in forecast.teams}
     # Among near certainties the seed says more than the last simulation does.
     rows.sort(key=lambda row: (-min(row.p_bid, LOCK), row.seed if row.p_bid >= LOCK else 0, rank[row.id]))
     selected = real_field or all(row.p_bid in (0, 1) for row in rows)
     bubble = None if selected else _bubble(forecast, outlook, rows)
+    notes = season_notes(forecast)
     return SeasonReport(
-        forecast.league.code, forecast.season, forecast.as_of, outlook.simulations, selected, bubble, rows
+        forecast.league.code, forecast.season, forecast.as_of, outlook.simulations, selected, bubble, rows, notes
     )
 
 
@@ -189,7 +193,7 @@ def flat_rows(forecast: Forecast, teams: Iterable[TeamSeason]) -> list[dict[str,
     return list(map(flat, teams))
 
 
-def _row(team: Team, one: TeamOutlook, most_seeds: int) -> TeamSeason:
+def _row(team: Team, one: TeamOutlook, most_seeds: int, guessed: bool) -> TeamSeason:
     seeds = one.seeds
     return TeamSeason(
         id=team.id,
@@ -214,6 +218,7 @@ def _row(team: Team, one: TeamOutlook, most_seeds: int) -> TeamSeason:
         seeds=([0.0] * (seeds.first - 1) + seeds.chances + [0.0] * most_seeds)[:most_seeds],
         odds=one.odds,
         eligible=one.eligible,
+        guessed=guessed,
         resume=one.resume,
     )
 

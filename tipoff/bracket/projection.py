@@ -46,11 +46,11 @@ def project_field(forecast: Forecast) -> Field | None:
     expected = _projection(forecast)
     ids = [team.id for team in forecast.teams]
     # Each claim is the share of the teams that stand behind.
-    claims = (
+    selection, seeding = (
         1 - np.argsort(np.searchsorted(ids, order))[None] / len(ids) for order in (expected.selection, expected.seeding)
     )
     opening = opening_seeds(forecast.league.code, forecast.season)
-    first, second = pick_field(*claims, np.isin(ids, expected.champions)[None], opening)
+    first, second = pick_field(selection, seeding, np.isin(ids, expected.champions)[None], opening)
     lines = [
         tuple(forecast.teams[team] for team in dict.fromkeys(pair)) for pair in zip(first[0], second[0], strict=True)
     ]

@@ -37,7 +37,7 @@ def season_command(
     import msgspec
 
     from tipoff import load
-    from tipoff.bracket.outlook import flat_rows, narrowed, season_notes, season_report
+    from tipoff.bracket.outlook import flat_rows, narrowed, season_report
     from tipoff.forecast.selection import select_teams
     from tipoff.formatting import season
     from tipoff.sheets.writing import write_sheet
@@ -69,7 +69,7 @@ def season_command(
         sections.append(
             "\n".join(f"{name}: {', '.join(forecast.team(one).name for one in ids)}" for name, ids in groups.items())
         )
-    click.echo("\n\n".join([*sections, *season_notes(forecast), sign_off(forecast)]))
+    click.echo("\n\n".join([*sections, *report.notes, sign_off(forecast)]))
 
 
 def chances_table(forecast: "Forecast", report: "SeasonReport", teams: list["TeamSeason"]) -> str:
@@ -79,7 +79,7 @@ def chances_table(forecast: "Forecast", report: "SeasonReport", teams: list["Tea
     def cells(row: "TeamSeason") -> list[str]:
         ways_in = [row.p_automatic] if forecast.league.college else [row.p_automatic, row.p_play_in]
         return [
-            row.name + ("" if row.eligible else " (ineligible)"),
+            row.name + (" (a guess)" if row.guessed else "" if row.eligible else " (ineligible)"),
             row.conference,
             "{}–{}".format(*row.record),
             projected_record(row.wins, row.losses),

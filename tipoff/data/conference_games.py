@@ -44,7 +44,8 @@ def in_conference_tournament(games: pd.DataFrame, teams: pd.DataFrame) -> pd.Ser
     in_order, is_late, is_found = np.argsort(columns[0], kind="stable"), late.to_numpy(), found.to_numpy(copy=True)
     for rows in conference.iloc[in_order].pipe(lambda ids: ids.groupby(ids).indices).values():
         rows = in_order[rows]
-        first = _first_tournament_game(*(column[rows].tolist() for column in columns), int(is_late[rows].sum()))
+        days, homes, aways, neutral = (column[rows].tolist() for column in columns)
+        first = _first_tournament_game(days, homes, aways, neutral, int(is_late[rows].sum()))
         is_found[rows[first:]] = True
     return pd.Series(is_found, games.index)
 

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 import tipoff
 from tipoff.bracket.outlook import season_report
@@ -15,6 +16,7 @@ from tipoff.bracket.projection import pick_field
 from tipoff.data.store import Store
 from tipoff.data.tables import GAMES
 from tipoff.forecast.field import FIRST_FOUR, OPENING_TWELVE
+from tipoff.forecast.forecast import Forecast
 from tipoff.publish.season import rules
 from tipoff.publish.season.outlook import season_outlook
 
@@ -119,6 +121,23 @@ def test_the_committee_rewards_the_wins_so_far_and_not_the_rating_alone(replayed
     assert after.teams[19].resume.wins_above_bubble < before.teams[19].resume.wins_above_bubble - 5
     assert after.teams[19].seeds.quantile(0.5) > before.teams[19].seeds.quantile(0.5) + 2
     assert after.projection.seeding.index(20) > before.projection.seeding.index(20) + 8
+
+
+def test_a_schedule_that_lists_three_days_ahead_does_not_end_the_season(replayed_with):
+    def cut(games):
+        games.drop(games.index[games["date"] > "2025-01-18"], inplace=True)
+
+    for team in replayed_with(cut).teams:
+        assert team.conference_wins + team.conference_losses == pytest.approx(14, abs=2.1)
+        assert team.wins_sd > 0.5 and team.p_conference < 1
+
+
+def test_a_guessed_entrant_is_marked(home_on):
+    dictionary = tipoff.load("mbb", home_on("2025-03-21")).dictionary
+    *entrants, last = dictionary.field.entrants
+    field = replace(dictionary.field, entrants=[*entrants, replace(last, guessed=True)])
+    report = season_report(Forecast(replace(dictionary, field=field)))
+    assert [row.id for row in report.teams if row.guessed] == [last.team_id] and report.notes
 
 
 def test_a_conference_tournament_follows_its_listed_games(home_on, tmp_path, monkeypatch):

@@ -26,7 +26,7 @@ class Format:
 
     def games(self) -> list[tuple[int, int, bool]]:
         """In order: the better seed, the worse (both from 0) and whether it is hosted. A winner takes the better."""
-        games = []
+        games: list[tuple[int, int, int]] = []
         best = worst = sum(self.entering)
         while worst > 1:
             round_ = games[-1][0] + 1 if games else 0

@@ -1,4 +1,4 @@
-"""Games that are sure to be played though the autumn's schedule lacks them. Tipoff chooses the opponents."""
+"""Games that are sure to be played though the schedule lacks them. Tipoff chooses the opponents."""
 
 import datetime
 from itertools import combinations
@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tipoff.forecast.forecast import Forecast
+from tipoff.leagues import selection_sunday
 from tipoff.publish.season.rules import conference_members
 from tipoff.publish.season.schedule import UNLISTED, Games, listed_games
 
@@ -17,6 +18,10 @@ SHORT_NBA_SEASONS = {2012: 66, 2020: 0, 2021: 72}  # 2020 had no one length
 EVENTS_DAY = (11, 20)  # when most early-season events are about to begin
 EVENT_ROUNDS = 2  # after the first
 FULL_SCHEDULE = 90  # the percentile of the teams' listed games that lacks none
+# Some sources list only the next few days. The rest is then filled in at the usual pace, to the usual last day.
+ONE_DAY, SHORTEST_SCHEDULE, TOURNAMENT_WEEK = (datetime.timedelta(days) for days in (1, 7, 8))
+COLLEGE_DAYS_A_GAME, NBA_DAYS_A_GAME = 3.5, 2
+NBA_LAST_DAY = (4, 10)
 
 Pairs = list[tuple[int, int]]
 
@@ -24,26 +29,38 @@ Pairs = list[tuple[int, int]]
 def season_games(forecast: Forecast, stored: pd.DataFrame) -> tuple[Games, np.ndarray]:
     """The `listed_games`, with the unlisted among them."""
     games, with_outsiders = listed_games(forecast, stored)
-    if forecast.as_of.year == forecast.season:
+    teams, autumn = len(forecast.teams), forecast.as_of.year < forecast.season
+    last_listed = games.day[~games.knockout].max(initial=np.datetime64(forecast.as_of)).item()
+    cut_short = last_listed - forecast.as_of <= SHORTEST_SCHEDULE
+    if not (autumn or cut_short):
         return games, with_outsiders
-    teams, winter = len(forecast.teams), datetime.date(forecast.season, 2, 1)
-    if not forecast.league.college:  # the league sets two games a team after its Cup's group stage
-        missing = SHORT_NBA_SEASONS.get(forecast.season, NBA_GAMES) - games.by_team(teams)
-        return _with(forecast, games, _round_robin(np.arange(teams), missing), winter, True), with_outsiders
-    games = _with(forecast, games, _conference_pairs(forecast, games), winter, True)
+    day = max(datetime.date(forecast.season, 2, 1), last_listed + ONE_DAY if cut_short else datetime.date.min)
+    room = _room(forecast, last_listed) if cut_short else NBA_GAMES
+    if not forecast.league.college:  # which also sets two games a team after its Cup's group stage
+        missing = SHORT_NBA_SEASONS.get(forecast.season, NBA_GAMES) - games[~games.knockout].by_team(teams)
+        pairs = _round_robin(np.arange(teams), missing.clip(max=room))
+        return _with(forecast, games, pairs, day, True), with_outsiders
+    games = _with(forecast, games, _conference_pairs(forecast, games, cut_short, room), day, True)
     if forecast.as_of < (events := datetime.date(forecast.season - 1, *EVENTS_DAY)):
         to_come = games[~games.played].by_team(teams) + with_outsiders
         games = _with(forecast, games, _event_pairs(forecast, to_come), events, False)
     return games, with_outsiders
 
 
-def _conference_pairs(forecast: Forecast, games: Games) -> Pairs:
+def _room(forecast: Forecast, last_listed: datetime.date) -> int:
+    """How many games a team can still play after that day."""
+    if forecast.league.college:
+        return int((selection_sunday(forecast.season) - TOURNAMENT_WEEK - last_listed).days / COLLEGE_DAYS_A_GAME)
+    return int((datetime.date(forecast.season, *NBA_LAST_DAY) - last_listed).days / NBA_DAYS_A_GAME)
+
+
+def _conference_pairs(forecast: Forecast, games: Games, cut_short: bool, room: int) -> Pairs:
     listed = games[games.in_conference].by_team(len(forecast.teams))
     return [
         pair
         for members in conference_members(forecast).values()
-        if listed[members].mean() < min(FEWEST_CONFERENCE_GAMES, len(members) - 1)
-        for pair in _round_robin(members, min(USUAL_CONFERENCE_GAMES, 2 * len(members) - 2) - listed)
+        if cut_short or listed[members].mean() < min(FEWEST_CONFERENCE_GAMES, len(members) - 1)
+        for pair in _round_robin(members, (min(USUAL_CONFERENCE_GAMES, 2 * len(members) - 2) - listed).clip(max=room))
     ]
 
 
