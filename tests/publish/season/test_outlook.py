@@ -81,11 +81,11 @@ def test_a_replay_gives_the_outlook_that_a_live_run_gave(home_on, day):
 def replayed_with(home_on, january, home):
     """January's outlook from a store of the whole season, after `change(games)`."""
 
-    def outlook(change):
+    def outlook(change=lambda games: None, last_day="2025-12-31"):
         shutil.copytree(home_on("2025-01-15", replay=True), home)
         store = Store(home, "mbb")
         change(games := store.read(GAMES, [2025]))
-        store.write(2025, [(GAMES, games)])
+        store.write(2025, [(GAMES, games[games["date"] <= last_day])])
         return season_outlook(store, january)
 
     return outlook
@@ -124,10 +124,7 @@ def test_the_committee_rewards_the_wins_so_far_and_not_the_rating_alone(replayed
 
 
 def test_a_schedule_that_lists_three_days_ahead_does_not_end_the_season(replayed_with):
-    def cut(games):
-        games.drop(games.index[games["date"] > "2025-01-18"], inplace=True)
-
-    for team in replayed_with(cut).teams:
+    for team in replayed_with(last_day="2025-01-18").teams:
         assert team.conference_wins + team.conference_losses == pytest.approx(14, abs=2.1)
         assert team.wins_sd > 0.5 and team.p_conference < 1
 
