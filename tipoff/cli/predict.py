@@ -159,5 +159,5 @@ def bets_table(matchup: "Matchup", bets: list["Bet"]) -> str:
     notes = list(dict.fromkeys(bet.question for bet in bets if bet.question))
     if not notes:
         edge = "" if any(bet.kelly for bet in bets) else "No edge here. "
-        notes = [f"{edge}These chances give the forecast only the weight that it earned against past lines."]
+        notes = [f"{edge}These chances start from the bookmaker's, and move only part of the way to the forecast's."]
     return "\n".join([table(["Bet", "Price", "Wins", "Push", "Expected value", "Full Kelly"], rows), *notes])
