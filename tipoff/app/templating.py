@@ -76,7 +76,7 @@ def render(template: str, **context: Any) -> str:
     forecast = context.get("forecast")
     league = forecast.league if forecast else LEAGUES.get(place)
     as_of = context.get("as_of", forecast.as_of if forecast else None)
-    finished = forecast.season if forecast and season_over(forecast) else None
+    finished = forecast.season if forecast and as_of == forecast.as_of and season_over(forecast) else None
     notices = [*(notice(forecast) for notice in current_app.extensions["notices"]), context.get("notice")]
     frame = {
         "forecast": None,
