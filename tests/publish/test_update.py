@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from tests.made_up_espn import ID_SHIFT, add_days
+from tests.made_up_fields import field_text, made_up_field
 from tests.made_up_releases import made_up_season, write_releases, write_season
 from tipoff.data.tables import GAMES, PLAYER_BOXES
 from tipoff.evaluate.ledger import with_entries
@@ -87,6 +88,23 @@ def test_the_field_dates_a_forecast_from_selection_sunday_unless_its_results_are
     games.loc[games["game_date"].astype(str) > last_result, "status_type_name"] = "STATUS_SCHEDULED"
     scrape({SCHEDULE: games})
     assert str(day_and_season(store, None)[0]) == dated
+
+
+@pytest.mark.parametrize("last_result", ["2026-03-14", "2026-02-02"])
+def test_an_imported_field_is_published_though_the_source_is_late(last_result, scrape, run, home, monkeypatch):
+    monkeypatch.setenv("TIPOFF_TODAY", "2026-03-16")
+    scrape(made_up_season(teams=72, through=datetime.date.fromisoformat(last_result)))
+    (home / "field.csv").write_text(field_text(made_up_field(68)))
+    run("import", home / "field.csv")
+    run("publish")
+    assert read_dictionary(published_path(home, "mbb")).field.source == "imported"
+
+
+def test_a_bad_file_of_next_season_is_only_a_warning(run, mirror, monkeypatch):
+    monkeypatch.setenv("TIPOFF_TODAY", str(DAY))
+    schedule = next(write_releases(mirror, seasons=[2026], teams=16).rglob("*schedule_2026.parquet"))
+    schedule.with_name("mbb_schedule_2027.parquet").write_bytes(b"")
+    assert "mbb_schedule_2027.parquet is truncated" in run("scrape").output
 
 
 def test_a_day_that_has_not_come_is_refused_and_results_dated_after_today_are_not_used(run, mirror, home, monkeypatch):

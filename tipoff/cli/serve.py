@@ -10,7 +10,7 @@ import click
 
 from tipoff.app import server
 from tipoff.cli.keeper import Plan, keeping
-from tipoff.cli.options import college_option
+from tipoff.cli.options import college_option, model_option
 from tipoff.cli.own_chances import WithOwn, own_chances_options
 from tipoff.cli.scrape import mirror_option
 from tipoff.cli.tournament import field_option, load_with_field, semifinals_option
@@ -36,6 +36,7 @@ from tipoff.leagues import LEAGUES
     "--update", is_flag=True, help="Keep the forecasts current: at the start, every 4 hours, hourly in March."
 )
 @mirror_option
+@model_option
 @click.option(
     "--follow", metavar="URL", envvar="TIPOFF_FOLLOW", help="Take the forecasts from the Tipoff at URL, each minute."
 )
@@ -81,7 +82,9 @@ def serve_command(
         server.run(build, listener, workers or (1 if plan and not plan.leader else server.default_workers()))
 
 
-def upkeep_plan(home: Path, update: bool, mirror: str | None, follow: str | None, every: float | None) -> Plan | None:
+def upkeep_plan(
+    home: Path, update: bool, mirror: str | None, model: str, follow: str | None, every: float | None
+) -> Plan | None:
     """Following outranks updating, so that TIPOFF_FOLLOW turns the Procfile's or the image's server into a replica."""
     folder, seconds = str(home.absolute()), every and 60 * every
     if follow:
@@ -92,7 +95,9 @@ def upkeep_plan(home: Path, update: bool, mirror: str | None, follow: str | None
         leagues = [
             code for code, league in LEAGUES.items() if league.college or (home / "store" / code / "games").exists()
         ]
-        return Plan(folder, leagues, ["--mirror", mirror] if mirror else [], seconds_apart=seconds)
+        return Plan(
+            folder, leagues, ["--model", model, *(["--mirror", mirror] if mirror else [])], seconds_apart=seconds
+        )
     if every:
         raise TipoffError("--every needs --update or --follow.")
     return None

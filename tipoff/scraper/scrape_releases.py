@@ -19,7 +19,7 @@ from tipoff.leagues import DEFAULT_FIRST_SEASON, League, find_league
 from tipoff.scraper import releases
 from tipoff.scraper.download import Download, Downloader, Stamp
 from tipoff.scraper.releases import PLAY_BY_PLAY, PLAYER_BOX, SCHEDULE, TEAM_BOX, release_path
-from tipoff.scraper.schedule import games_and_teams, undecided_games
+from tipoff.scraper.schedule import games_and_teams, season_of, undecided_games
 
 TABLES = {SCHEDULE: [GAMES, TEAMS, ORIGINS], TEAM_BOX: [TEAM_BOXES], PLAYER_BOX: [PLAYER_BOXES], PLAY_BY_PLAY: [PLAYS]}
 SEASONS_AT_ONCE = 4
@@ -32,7 +32,7 @@ def scrape_releases(
 ) -> Report:
     """Store every changed season or, if a download fails, none.
 
-    A bad file is set aside, and what is stored stays. That is a warning or, in the latest season, an error.
+    A bad file is set aside, and what is stored stays. That is a warning or, in the present season, an error.
     """
     league, host, report = find_league(store.league), Downloader(mirror or releases.RELEASES_URL), report or Report()
     # The clock only bounds the search: the source decides which season is the latest.
@@ -64,7 +64,7 @@ def scrape_releases(
             if note != store.note(name):
                 store.write_note(name, note)
     for season, fault in refused:
-        told = report.errors if season == max(found) else report.warnings
+        told = report.errors if season == min(max(found), season_of(clock.today())) else report.warnings
         told.append(f"{fault} It is set aside, and what was stored is kept.")
     report.warnings += [f"{file} is no season's file, so it is not read. Remove it." for file in store.strays()]
     if unchanged:
