@@ -3,9 +3,10 @@
 python -m benchmarks.data            times
 python -m benchmarks.data faults     timeouts, 403, 429, 500 and cut-off bodies
 python -m benchmarks.data kills      kill -9 at 20 random moments of an update
-python -m benchmarks.data february   February 2025 a day at a time: the ledger against the backtest
+python -m benchmarks.data february   February 2026 a day at a time: the ledger against the backtest
 """
 
+import os
 import random
 import shutil
 import signal
@@ -90,9 +91,10 @@ def write_mirror(mirror: Path, through: str, leagues: tuple[str, ...] = ("mbb",)
 def a_day_behind(scratch: Path) -> Iterator[tuple[Replay, Path]]:
     """A home updated through 1 March 2026, and a server on which both sources have the next day."""
     mirror, home = scratch / "mirror", scratch / "behind"
-    with replaying(mirror) as replay:
+    with replaying(mirror) as replay, patch.dict(os.environ, TIPOFF_TODAY=RECORDED_DAY):
         write_mirror(mirror, "2026-03-01")
         assert run(home, *updates(replay)["the releases"]) == 0
+        os.environ["TIPOFF_TODAY"] = "2026-03-03"
         write_mirror(mirror, RECORDED_DAY)
         replay.add_recorded_day(SHARED_DATA)
         yield replay, home
@@ -166,12 +168,13 @@ def kills(scratch: Path) -> None:
 
 
 def february(scratch: Path) -> None:
-    with replaying(RELEASES) as replay:
-        for day in pd.date_range("2025-01-31", "2025-02-28").date:
-            assert run(scratch, "update", "--league", "mbb", "--mirror", replay.url, "--as-of", day) == 0
+    for morning in pd.date_range("2026-02-01", "2026-03-01"):
+        write_mirror(scratch / "mirror", f"{morning - pd.Timedelta(days=1):%F}")
+        with patch.dict(os.environ, TIPOFF_TODAY=f"{morning:%F}"):
+            assert run(scratch, "update", "--league", "mbb", "--mirror", scratch / "mirror") == 0
     store = Store(scratch, "mbb")
-    backtest = walk_forward(store, [2025]).query("'2025-02-01' <= date <= '2025-02-28'").set_index("game_id")
-    games = store.read(GAMES, [2025])
+    backtest = walk_forward(store, [2026]).query("'2026-02-01' <= date <= '2026-02-28'").set_index("game_id")
+    games = store.read(GAMES, [2026])
     ledger = with_entries(store, games[games["game_id"].isin(backtest.index)]).dropna(subset="margin")
     ledger = ledger.set_index("game_id")
     actual = (ledger["home_score"] - ledger["away_score"]).astype(float)

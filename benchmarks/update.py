@@ -41,6 +41,7 @@ REPEATS = 3  # of a new day, whose median is shown
 PAGES = [
     "/",
     *(f"/{league}/{page}" for league in (*COLLEGES, "nba") for page in ("games", "teams", "season", "players")),
+    *(f"/{league}/bracket" for league in COLLEGES),
 ]
 SETTLE_SECONDS = 10  # of load before the update, and after the kill
 NGINX = """

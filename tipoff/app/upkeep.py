@@ -58,6 +58,8 @@ def notice(home: Path, forecast: Forecast | None) -> str | None:
         return "The first update is under way, so this is an older forecast. Reload in a minute or two."
     if attempt.state == "failed":
         return "The last update failed, so this is an older forecast. The server will try again by itself."
+    if shelf().held[forecast.league.code].unreadable:
+        return "A newer forecast could not be used, so this is an older one. The server’s log says why."
     if clock.today().month in WINTER:
         return "This server updates itself, but its source has no newer results yet."
     return None

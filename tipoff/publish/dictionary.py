@@ -5,6 +5,7 @@ import datetime
 import numpy as np
 import pandas as pd
 from msgspec.structs import replace
+from threadpoolctl import threadpool_limits
 
 from tipoff import clock
 from tipoff.data.store import Store
@@ -63,12 +64,13 @@ def day_and_season(store: Store, as_of: datetime.date | None) -> tuple[datetime.
     return day.date(), season
 
 
+@threadpool_limits.wrap(1, "blas")  # the matrices are small, and on a busy host more threads double the time
 def publish(
     store: Store, as_of: datetime.date | None = None, refit_days: int | None = None, market: bool = False
 ) -> Dictionary:
     """Write the league's dictionary under the store's home, and enter its upcoming games in the ledger."""
     with store.locked():
-        return finished(store, modeled(store, as_of, refit_days, market))
+        return finished(store, modeled(store, as_of, refit_days, market), replay=bool(as_of))
 
 
 def modeled(store: Store, as_of: datetime.date | None, refit_days: int | None, market: bool) -> Dictionary:
@@ -102,11 +104,11 @@ def modeled(store: Store, as_of: datetime.date | None, refit_days: int | None, m
     return with_market(store, dictionary, profiles.played_forecasts) if market else dictionary
 
 
-def finished(store: Store, dictionary: Dictionary) -> Dictionary:
+def finished(store: Store, dictionary: Dictionary, replay: bool) -> Dictionary:
     """Add the outlook and the field, and write. Readers apply the host's list of who is out to all but those two."""
     outlook = season_outlook(store, with_out_list(Forecast(dictionary), store.home))
     dictionary = replace(dictionary, outlook=outlook)
-    dictionary = replace(dictionary, field=choose_field(store, Forecast(dictionary)))
+    dictionary = replace(dictionary, field=choose_field(store, Forecast(dictionary), replay))
     record_forecasts(store, Forecast(dictionary))
     write_published(published_path(store.home, store.league), dictionary)
     return dictionary
@@ -118,5 +120,7 @@ def take_in_out_list(store: Store) -> bool:
     if not (path.exists() and read_dictionary(path).season in store.seasons()):
         return False
     with store.locked():
-        finished(store, replace(read_dictionary(path), outlook=None, field=None))
+        dictionary = read_dictionary(path)
+        projected = dictionary.field is None or dictionary.field.source == "projected"
+        finished(store, replace(dictionary, outlook=None, field=None), replay=projected)
     return True
