@@ -200,3 +200,10 @@ def test_a_typed_field_replaces_the_published_one_for_the_command_and_the_server
     printed = json.loads(run("bracket", "--field", tmp_path / "field.csv", "--json").output)
     assert len(printed["teams"]) == 76
     assert printed == create_app(home, tmp_path / "field.csv").test_client().get(API).json
+
+
+def test_a_pick_is_certain_and_ranks_its_team_above_those_that_it_rules_out(run):
+    printed = run("bracket", "--pick", "Houston", "--pick", "Duke:final-four").output.splitlines()
+    duke = next(line for line in printed if line.startswith("Duke"))
+    assert duke.count("100") == 4 and ">" not in duke
+    assert printed.index(duke) == 1 + next(at for at, line in enumerate(printed) if line.startswith("Houston"))

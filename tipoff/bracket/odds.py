@@ -4,6 +4,8 @@ import numpy as np
 
 from tipoff.bracket.tree import OPENING, Floats, Integers, Tree
 
+ROUNDING = 1e-12
+
 
 def reach_odds(tree: Tree, chances: Floats | None = None) -> Floats:
     """[team, round]: the chance of playing in each round, and in the last column of winning the title."""
@@ -13,6 +15,7 @@ def reach_odds(tree: Tree, chances: Floats | None = None) -> Floats:
     reach[:, 0] = np.where(opening.any(axis=1), (chances * opening).sum(axis=1), 1)
     for round_ in range(tree.rounds):
         reach[:, round_ + 1] = _over_round(tree, reach, chances, round_)
+    reach[reach > 1 - ROUNDING] = 1  # a certainty, which the sums miss by a hair
     return reach
 
 

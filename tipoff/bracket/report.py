@@ -161,7 +161,13 @@ def report(tree: Tree, picks: Picks, scoring: str = "espn", reopened: Sequence[R
 
 
 def best_first(teams: list[TeamOdds], given_picks: bool = True) -> list[TeamOdds]:
-    return sorted(teams, key=lambda team: (given_picks and team.odds[::-1], team.forecast_odds[::-1]), reverse=True)
+    """By the chance of the title, then by expected wins, which tell apart the teams that a pick has ruled out."""
+
+    def standing(team: TeamOdds) -> tuple[float, ...]:
+        odds = team.odds if given_picks else team.forecast_odds
+        return odds[-1], sum(odds), *team.forecast_odds[::-1]
+
+    return sorted(teams, key=standing, reverse=True)
 
 
 def odds_csv(answered: BracketReport) -> str:

@@ -48,7 +48,7 @@ def pregame_margins(store: Store, year: int, games: pd.DataFrame) -> np.ndarray:
     schedule = schedule.drop_duplicates(["date", "home_id", "away_id"]).sort_values("date", ignore_index=True)
     pairs = timeline.pairings(schedule, season.steps_before(schedule["date"]))
     margins = plain_margin(pairs)
-    # The first stored season has no pre-season ratings to learn from.
+    # The first stored season has no preseason ratings to learn from.
     earlier = list(history.played(*history.before(year)[1:][-TREE_SEASONS:]))
     if len(pairs) and sum(map(len, earlier)) >= FEWEST_GAMES:
         if can_train():
