@@ -65,7 +65,7 @@ class Rosters:
         # Whoever sits out the regular season's last games is more likely resting than hurt.
         number = pd.Series(self.box_game).groupby(self.box_team).rank(method="dense").to_numpy()
         self.box_resting = (number >= settings.resting_from) & ~season.games["postseason"].to_numpy()[self.box_game]
-        credit = np.nan_to_num(self.boxes[list(CREDITS)].to_numpy(float)) @ list(CREDITS.values())
+        credit = sum(worth * self.boxes[name].fillna(0).to_numpy(float) for name, worth in CREDITS.items())
         self.box_credit = 100 * credit / statistics["possessions"][self.box_game]
 
         player_ids, box_player = np.unique(self.boxes["player_id"].to_numpy(), return_inverse=True)
@@ -186,8 +186,8 @@ class Rosters:
 
     def _season_totals(self) -> Arrays:
         """A row for each stint, with the columns of SEASON_TOTALS."""
-        counts = np.nan_to_num(self.boxes[COUNTED].to_numpy(float)).T
-        sums = [np.bincount(self.box_stint, column) for column in (*counts, None)]
+        sums = [np.bincount(self.box_stint, self.boxes[name].fillna(0)) for name in COUNTED]
+        sums.append(np.bincount(self.box_stint))
         latest = self.boxes.iloc[self.latest_box]
         return {
             "season_totals": np.column_stack([*sums, self.box_game[self.latest_box]]).astype(np.float32),
