@@ -37,7 +37,7 @@ FEATURES = {
     **{f"own_{name}": f"Its {meaning}, against an average team" for name, meaning in RATES.items()},
     **{f"allowed_{name}": f"An average opponent's {meaning}" for name, meaning in RATES.items()},
     "form": "How far it has lately beaten expectations, in points per 100 possessions",
-    "unproven": "The share of its rating that is still its pre-season value",
+    "unproven": "The share of its rating that is still its preseason value",
     "rest_days": "Days since its last game, up to 10; 4 for a game with no date",
     "travel_km": "Kilometers from its home state to the venue's; 0 where unknown",
 }

@@ -16,14 +16,14 @@ from tipoff.model.stack import Ridge, Terms, apply_stack
 from tipoff.model.uncertainty import error_scale, error_scale_terms, fit_error_scale
 
 FEWEST_GAMES = 50
-BARELY_RATED = 0.9  # the share of a rating that is still its pre-season value
+BARELY_RATED = 0.9  # the share of a rating that is still its preseason value
 # Margins have grown wilder over the years, so the errors are measured on the latest seasons alone.
 RECENT_SEASONS = 3
 RECENT_DECAY = 0.65
 
 
 def training_games(seasons: Iterable[Pairings]) -> Iterator[Pairings]:
-    """The first stored season has no pre-season ratings, so it teaches only while there is little else."""
+    """The first stored season has no preseason ratings, so it teaches only while there is little else."""
     later = (games for games in seasons if len(games))
     if (first := next(later, None)) is None:
         return

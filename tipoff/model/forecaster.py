@@ -10,7 +10,7 @@ from tipoff.model.pairings import Pairings
 from tipoff.model.stack import Coefficients, apply_stack
 from tipoff.model.uncertainty import error_scale
 
-# The line-up terms also learn from players coming back, who add less than a fit player's absence takes away.
+# The lineup terms also learn from players coming back, who add less than a fit player's absence takes away.
 ABSENCE_SCALE = 1.3
 WORTH_EASING = 0.25  # points
 

@@ -22,8 +22,8 @@ def kalman_update(covariance: np.ndarray, with_state: np.ndarray, among_themselv
 class TeamFilter:
     """Follows `home + sign * away + home court` for several statistics, one a column, which share one covariance.
 
-    The state's last row is the home court. `prior_weight` starts as columns of pre-season values and becomes how much
-    of them is left in each rating. Started as the identity, it carries any other pre-season guess to today.
+    The state's last row is the home court. `prior_weight` starts as columns of preseason values and becomes how much
+    of them is left in each rating. Started as the identity, it carries any other preseason guess to today.
     """
 
     def __init__(

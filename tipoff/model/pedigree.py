@@ -1,4 +1,4 @@
-"""What players bring into a season, which corrects their team's pre-season rating once they have taken the floor."""
+"""What players bring into a season, which corrects their team's preseason rating once they have taken the floor."""
 
 import numpy as np
 import pandas as pd
@@ -13,9 +13,9 @@ from tipoff.model.statistics import EFFICIENCY
 ESTABLISHED_ROLE = 0.5  # share of a game; earlier seasons tell all they can of a player who had this much
 LOST_IN_TRANSFER = 0.5  # of what they tell
 BROUGHT = [*TRAITS, "known_minutes"]
-# A player's `level` is last season's team's rating less this one's pre-season rating, in points per 100 possessions.
+# A player's `level` is last season's team's rating less this one's preseason rating, in points per 100 possessions.
 COLUMNS = {
-    # Summed over the shares played so far. The last is the pre-season rating, which these partly replace.
+    # Summed over the shares played so far. The last is the preseason rating, which these partly replace.
     "roster": [f"roster_{name}" for name in (*BROUGHT, "superseded")],
     # Likewise: last season's `season_values`, role times level, the role of those in their second year, and the
     # program's rating for each newcomer, since strong programs sign better ones.
@@ -24,7 +24,7 @@ COLUMNS = {
     "transfers": ["transfer_minutes", "transfer_role", "transfer_level"],
     # Summed over everyone who has appeared, at the role of earlier seasons: a first game's minutes say little.
     "depth": ["depth_production", "depth_role", "depth_level"],
-    # What the roster replaces: last season's players' production, and the parts of the pre-season rating.
+    # What the roster replaces: last season's players' production, and the parts of the preseason rating.
     "former": ["former_production", "former_last_season", "former_long_run", "former_conference"],
     # Until the team has played: the squared shares of last season's newcomers, who are the likeliest to be back.
     "youth": ["former_youth"],

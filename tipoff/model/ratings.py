@@ -108,16 +108,16 @@ class Ratings:
         return self.filters["edge"].teams[:, EFFICIENCY]
 
     def today(self, corrections: np.ndarray) -> np.ndarray:
-        """Each team's `COLUMNS`, then what is left today of these `corrections` to its pre-season rating.
+        """Each team's `COLUMNS`, then what is left today of these `corrections` to its preseason rating.
 
         The columns, with those of `league_columns`, are in points per 100 possessions unless they say otherwise.
 
         edge_*, steady_*    its statistic minus an average opponent's, in the statistic's unit; `steady` moves slower
         level_*, pace       its half of the two sides' statistic added up, and of the game's possessions
-        prior_*             what is left in today's rating of the pre-season one, and of each of `PAST`
+        prior_*             what is left in today's rating of the preseason one, and of each of `PAST`
         conference_*        the same, of its conference's average
         LEVEL_PRIORS        what is left of the last two seasons in its scoring level and its pace (possessions)
-        unproven            the share of its rating that is still its own pre-season value
+        unproven            the share of its rating that is still its own preseason value
         outsiders           its margin over non-members beyond others of its rating
         *form               its recent surprises in margin, scoring and pace (possessions)
         home_split          how much better it has been at home than the league's home court explains

@@ -83,7 +83,7 @@ class Rosters:
         self.latest_share, self.missed, self.active = np.zeros(count), np.zeros(count, int), np.zeros(count, bool)
 
     def today(self) -> tuple[np.ndarray, np.ndarray, Arrays]:
-        """Each team's `COLUMNS` in order, its `pedigree.CORRECTIONS` to the pre-season rating, and the stints.
+        """Each team's `COLUMNS` in order, its `pedigree.CORRECTIONS` to the preseason rating, and the stints.
 
         Each has a `usual` share when playing, a `chance` to play, and a `worth`: lineup columns with it less without.
         """

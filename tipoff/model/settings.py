@@ -8,7 +8,7 @@ from tipoff.data.store import Store
 
 @dataclass(frozen=True)
 class PriorVariances:
-    """How far a rating may be from its pre-season value, as variances in units of one game's noise."""
+    """How far a rating may be from its preseason value, as variances in units of one game's noise."""
 
     team: float  # at the start of the season
     conference: float  # shared by a conference's teams
@@ -21,7 +21,7 @@ class PriorVariances:
 
 @dataclass(frozen=True)
 class Carry:
-    """The weights in a pre-season rating."""
+    """The weights in a preseason rating."""
 
     last_season: float
     season_before: float
@@ -42,7 +42,7 @@ class Settings:
     unfamiliar_variance: float
     home_games: float  # a team's own home record gets half the say after this many games
     minutes_half_life: float  # games, for a player's usual minutes
-    lineup_half_life: float  # games, for the line-up that the ratings describe
+    lineup_half_life: float  # games, for the lineup that the ratings describe
     career_carry: float  # share of a player's record kept over a summer
     career_games: float  # whole games of average play added to every player's record
     brought_games: float  # the same, for the record that a player brings into a season

@@ -91,7 +91,7 @@ def replay(season: Season, last: Arrays, settings: Settings) -> Timeline:
     with threadpool_limits(1, "blas"):
         players, corrections, stints = rosters.today()
         for step in range(steps + 1):
-            # A roster is known only once it has played, so it corrects the pre-season rating in hindsight.
+            # A roster is known only once it has played, so it corrects the preseason rating in hindsight.
             table[:, step] = np.hstack([players, ratings.today(corrections)]).T
             games = slice(starts[step], starts[step + 1])
             turnout = rosters.turnout(games, stints)

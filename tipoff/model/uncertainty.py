@@ -16,7 +16,7 @@ def error_scale_terms(pairs: Pairings, margin: np.ndarray) -> Terms:
     """All widen the error. `margin` is the forecast on a neutral floor.
 
     extra_pace  the share of possessions above the league's average
-    unproven    the share of the two ratings that is still their pre-season value
+    unproven    the share of the two ratings that is still their preseason value
     mismatch    the margin's size, in units of `LOPSIDED`
     """
     columns = {
