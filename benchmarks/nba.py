@@ -68,7 +68,8 @@ def main(home: str, *leagues: str) -> None:
         for model, solver in SOLVERS.items():
             strength = choose_penalty(last, solver)[0]
             choosing = seconds(partial(choose_penalty, last, solver))
-            solving = seconds(partial(season.complete, season.day.max() + 1, solver, strength))
+            day = season.day.max() + 1
+            solving = sum(seconds(partial(season.complete, matrix, day, solver, strength)) for matrix in range(2))
             print(f"  {model}: penalty {strength} chosen in {choosing:.3f} s, the season solved in {solving:.3f} s")
 
 
