@@ -60,7 +60,8 @@ def season_command(
         teams = sorted(teams, key=lambda row: row.place or 0)
     elif forecast.league.college and not (team or everyone):
         teams = [row for row in teams if row.p_bid >= WORTH_LISTING]
-    title = f"{forecast.league.name}, {season(forecast.season)}: {report.simulations:,} simulated seasons"
+    state = "the regular season is over" if report.selected else f"{report.simulations:,} simulated seasons"
+    title = f"{forecast.league.name}, {season(forecast.season)}: {state}"
     sections = [click.style(title, bold=True), chances_table(forecast, report, teams)]
     if team:
         sections.append(one_team(forecast, teams[0]))
@@ -88,11 +89,22 @@ def chances_table(forecast: "Forecast", report: "SeasonReport", teams: list["Tea
             *(report.chance(chance, row.finished) for chance in (row.p_conference, *ways_in)),
             report.chance(row.p_bid, row.qualified),
             str(row.seed or ""),
-            percent(row.odds[-1], 1) if row.odds[-1] else "",
+            percent(row.odds[-1] or None, 1),
         ]
 
     ways_in = ["Auto bid", "Bid"] if forecast.league.college else ["Direct", "Play-in", "Playoffs"]
-    header = ["Team", "Conference", "Now", "Projected", "Wins", "In conf.", "First", *ways_in, "Seed", "Title"]
+    header = [
+        "Team",
+        "Conference",
+        "Now",
+        "Projected",
+        "Wins, 80%",
+        "In conf.",
+        "Conf. title",
+        *ways_in,
+        "Seed",
+        "Title",
+    ]
     return table(header, list(map(cells, teams)), left=(0, 1))
 
 

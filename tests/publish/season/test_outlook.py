@@ -129,6 +129,17 @@ def test_a_schedule_that_lists_three_days_ahead_does_not_end_the_season(replayed
         assert team.wins_sd > 0.5 and team.p_conference < 1
 
 
+@pytest.mark.parametrize(("marked", "lost"), [(1, 1), (99, 0)])
+def test_a_game_marked_non_conference_is_left_out_unless_all_a_teams_are(replayed_with, january, marked, lost):
+    team = max(january.dictionary.outlook.teams, key=lambda team: sum(team.conference_record))
+
+    def mark(games):
+        own = games[["home_id", "away_id"]].eq(team.id).any(axis=1) & (games["home_id"] % 10 == games["away_id"] % 10)
+        games["conference_game"] = pd.array(~games.index.isin(games[own].sort_values("date").index[:marked]), "boolean")
+
+    assert sum(replayed_with(mark).teams[team.id - 1].conference_record) == sum(team.conference_record) - lost
+
+
 def test_a_guessed_entrant_is_marked(home_on):
     dictionary = tipoff.load("mbb", home_on("2025-03-21")).dictionary
     *entrants, last = dictionary.field.entrants

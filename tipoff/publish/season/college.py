@@ -7,7 +7,7 @@ from tipoff.bracket.projection import pick_field
 from tipoff.forecast.field import REGIONS, opening_seeds
 from tipoff.publish.season.committee import WHIM, claim, committee
 from tipoff.publish.season.conference_tournaments import ConferenceTournaments
-from tipoff.publish.season.postseason import Court, Endings, places, standings
+from tipoff.publish.season.postseason import Court, Endings, final_places, standings
 from tipoff.publish.season.resume import Resumes
 from tipoff.publish.season.rules import eligible
 from tipoff.publish.season.schedule import Games
@@ -78,7 +78,7 @@ class CollegePostseason:
             np.put_along_axis(seed, teams, np.arange(teams.shape[1]) // REGIONS + 1, 1)
         if to_the_end:
             self._play_national_tournament(*lines, court, rounds_won)
-        return Endings(places(order, self.conferences, court.teams), automatic, seed, rounds_won)
+        return Endings(final_places(order, self.conferences, court.teams), automatic, seed, rounds_won)
 
     def _play_national_tournament(self, first: np.ndarray, second: np.ndarray, court: Court, won: np.ndarray) -> None:
         """On the S-curve the best line left meets the worst, so each round folds the list in half."""

@@ -5,7 +5,7 @@ from itertools import groupby, islice, permutations, product
 import numpy as np
 
 from tipoff.forecast.season import FIRST_PLAY_IN_SEASON, PLAYOFF_TEAMS, direct_places
-from tipoff.publish.season.postseason import Court, Endings, places, settled_order, standings
+from tipoff.publish.season.postseason import Court, Endings, final_places, settled_order, standings
 from tipoff.publish.season.rules import conference_members
 from tipoff.publish.season.schedule import Games
 from tipoff.publish.season.strength import Strength
@@ -47,7 +47,7 @@ class Playoffs:
         order = standings(share, self.conferences, court.draws.normal(*share.shape) / 10)
         if self.settled:
             order[:] = np.concatenate(self.settled)
-        place = places(order, self.conferences, court.teams)
+        place = final_places(order, self.conferences, court.teams)
         seed, rounds_won = np.zeros((2, *share.shape), np.int8)
         fields = [self._seeds(side, court) for side in np.split(order, [len(self.conferences[0])], axis=1)]
         for teams in fields:

@@ -45,7 +45,7 @@ def standings(share: np.ndarray, conferences: list[np.ndarray], tiebreak: np.nda
     return members.take(np.argsort(2 * block - (share + TIEBREAK * tiebreak)[:, members], axis=1))
 
 
-def places(order: np.ndarray, conferences: list[np.ndarray], teams: int) -> np.ndarray:
+def final_places(order: np.ndarray, conferences: list[np.ndarray], teams: int) -> np.ndarray:
     place = np.zeros((len(order), teams), np.int8)
     np.put_along_axis(place, order, np.concatenate([np.arange(1, len(members) + 1) for members in conferences]), 1)
     return place

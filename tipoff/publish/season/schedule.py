@@ -72,8 +72,16 @@ def listed_games(forecast: Forecast, stored: pd.DataFrame) -> tuple[Games, np.nd
         away=away,
         at_home=~games["neutral"].to_numpy(),
         knockout=is_knockout,
-        in_conference=(conference[home] == conference[away]) & ~is_knockout,
+        in_conference=_counts_in_conference(games, (conference[home] == conference[away]) & ~is_knockout),
         margin=(games["home_score"] - games["away_score"]).to_numpy(float, na_value=np.nan),
     )
     with_outsider = np.maximum(home, away)[((home < 0) != (away < 0)) & ~listed.played]
     return listed[(home >= 0) & (away >= 0)], np.bincount(with_outsider, minlength=len(teams))
+
+
+def _counts_in_conference(games: pd.DataFrame, rivals: np.ndarray) -> np.ndarray:
+    """Rivals can meet in an event. But a team with most such games marked so is one that the source has misplaced."""
+    outside = rivals & ~games["conference_game"].to_numpy(bool, na_value=True)
+    sides = games[["home_id", "away_id"]].to_numpy()
+    share = pd.Series(outside[rivals].repeat(2)).groupby(sides[rivals].ravel()).mean()
+    return rivals & (~outside | np.isin(sides, share.index[share > 0.5]).any(axis=1))
