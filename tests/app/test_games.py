@@ -145,6 +145,13 @@ def test_tip_times_are_the_readers_and_the_slate_sorts_and_keeps_its_filter_from
         expect(page.locator("#no-team")).to_be_visible()
 
 
+def test_a_tip_time_names_its_day_where_that_is_not_the_listed_one(app, serve, chromium):
+    with chromium.new_context(timezone_id="UTC") as context:
+        page = context.new_page()
+        page.goto(f"{serve(app)}/mbb/teams/1")
+        expect(page.locator("time[data-local]")).to_have_text("Tue 1:30 AM UTC")
+
+
 def test_on_the_narrowest_phone_games_fit_and_results_say_who_was_at_home(app, serve, page):
     url = serve(app)
     page.set_viewport_size({"width": 320, "height": 640})

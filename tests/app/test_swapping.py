@@ -72,7 +72,7 @@ def test_a_forecast_whose_games_name_a_missing_team_is_not_taken_up(client, home
 
 def test_a_slip_in_the_list_of_who_is_out_is_announced_and_stops_nothing(client, home):
     (path := out_list_path(home, "mbb")).parent.mkdir()
-    path.write_text("player,team,since\nAlder Bay Player A,Alder Bay,yesterday\n")
+    path.write_text("injury,weeks\nankle,2\n")
     assert client.get(MATCHUP).json["as_of"] == str(FIRST)
     assert "list of who is out cannot be read" in client.get("/mbb/teams").text
     path.unlink()

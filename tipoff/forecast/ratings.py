@@ -107,9 +107,16 @@ def rated_teams(forecast: Forecast, as_of: datetime.date | None = None) -> list[
         played = team.results if latest else [result for result in team.results if result.date <= day]
         wins = team.wins if latest else sum(result.scored > result.allowed for result in played)
         faced = [rating_of[game.opponent_id] + floor[game.site] for game in played if game.opponent_id in rating_of]
+        offense, defense, pace = styles[at]
         return RatedTeam(
             *(team.id, team.name, team.mascot, team.abbreviation, team.color, team.conference),
-            *(wins, team.losses if latest else len(played) - wins, ranks[at], ratings[at], *styles[at]),
+            wins,
+            team.losses if latest else len(played) - wins,
+            ranks[at],
+            ratings[at],
+            offense,
+            defense,
+            pace,
             round(sum(faced) / len(faced), 2) if faced else None,
             round(ratings[at] - before[at], 2) if before else None,
             ranks_before[at] - ranks[at] if before else None,

@@ -212,7 +212,7 @@ def flat(game: UpcomingGame | RecentGame) -> dict[str, Any]:
 
 
 def flat_rows(games: Games) -> list[dict[str, Any]]:
-    return sorted(map(flat, [*games.recent, *games.upcoming]), key=lambda row: row["date"])
+    return sorted([*map(flat, games.recent), *map(flat, games.upcoming)], key=lambda row: row["date"])
 
 
 def game_rows(forecast: Forecast) -> list[dict[str, Any]]:

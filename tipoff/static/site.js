@@ -39,8 +39,11 @@ document.addEventListener("click", ({ target }) => {
 });
 
 const clock = new Intl.DateTimeFormat("en-US", { hour: "numeric", minute: "2-digit", timeZoneName: "short" });
+const weekdays = [undefined, "America/New_York"].map((timeZone) => new Intl.DateTimeFormat("en-US", { weekday: "short", timeZone }));
 for (const time of document.querySelectorAll("time[data-local]")) {
-  const local = clock.format(new Date(time.dateTime));
+  const tip = new Date(time.dateTime);
+  const [ours, listed] = weekdays.map((weekday) => weekday.format(tip));
+  const local = (ours === listed ? "" : `${ours} `) + clock.format(tip); // games are listed by their Eastern day
   const heading = time.closest(".slate")?.querySelector("th.when"); // a day's table names the zone once
   const gap = local.lastIndexOf(" ");
   if (heading) heading.dataset.zone = local.slice(gap + 1);
