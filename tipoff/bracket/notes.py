@@ -20,7 +20,8 @@ def guess_notes(tree: Tree) -> list[str]:
         real = f"is announced on {day:%B} {day.day}" if forecast.as_of < day else "is not in Tipoff's data yet"
         notes.append(
             f"This field is a projection: the real one {real}. It changes as games are played, and a bracket made "
-            "now keeps every pick that a later field allows."
+            "now keeps every pick that a later field allows. Its odds take this field as given, unlike the season "
+            "outlook's."
         )
     guesses = [(entrant, team) for entrant, team in zip(tree.entrants, tree.teams, strict=True) if entrant.guessed]
     if guesses:

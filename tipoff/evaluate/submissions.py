@@ -35,7 +35,7 @@ def game_losses(results: Results, theirs: Predictions, ours: Predictions, name: 
     """A row a game, with each submission's squared error. Tipoff's is missing for a season that it cannot replay."""
     games = [(league, season, game) for (league, season), played in results.items() for game in sorted(played)]
     if not games:
-        raise TipoffError(f"No tournament results are at hand for the seasons in {name}.")
+        raise TipoffError(f"No tournament results are at hand for the seasons in {name}. Once there are: tipoff update")
     lacking = [row_id(season, *sorted(game)) for _, season, game in games if chance_of(theirs, season, *game) is None]
     if lacking:
         raise TipoffError(such_as(f"{name} lacks games that were played", lacking))

@@ -66,7 +66,7 @@ def read_sample(folder: Path, path: Path | None = None, stage: int | None = None
     download, wanted = Download(folder), f"SampleSubmissionStage{stage}" if stage else "SampleSubmission"
     samples = download.named(wanted) or ([] if stage else download.named("sample_submission"))
     if not samples:
-        raise TipoffError(f"{folder} has no {wanted} file. It comes with Kaggle's download.")
+        raise TipoffError(f"{folder} has no {wanted} file. To write without one, name the seasons: --seasons 2022-2025")
     return sample_of(download.sheet(samples[-1], COLUMNS, required=["ID"]))
 
 

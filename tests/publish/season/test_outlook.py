@@ -1,5 +1,6 @@
 """The simulation's chances hang together, follow the games, and use nothing decided later."""
 
+import datetime
 import shutil
 from collections import Counter
 
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 import tipoff
+from tests.made_up_releases import write_releases
 from tipoff.bracket.outlook import season_report
 from tipoff.bracket.projection import pick_field
 from tipoff.data.store import Store
@@ -186,6 +188,15 @@ def test_an_ineligible_champions_bid_passes_to_the_runner_up(home_on, tmp_path, 
     rules.INELIGIBLE.write_text(f"leagues,team_id,team,first,last,reason\nmbb,{winner},Any,2025,2025,a ban\n")
     teams = season_outlook(Store(home, "mbb"), tipoff.load("mbb", home)).teams
     assert (teams[winner - 1].eligible, teams[winner - 1].p_bid, teams[loser - 1].p_automatic) == (False, 0, 1)
+
+
+def test_a_school_that_has_just_joined_gets_no_bid(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("TIPOFF_TODAY", "2027-01-02")
+    write_releases(tmp_path / "mirror", seasons=[2026], teams=80)
+    write_releases(tmp_path / "mirror", seasons=[2027], teams=82, through=datetime.date(2027, 1, 1))
+    run("update", "--league", "mbb", "--seasons", "2026-2027")
+    barred = tipoff.load().table("season").query("not eligible")
+    assert sorted(barred["id"]) == [81, 82] and not barred["p_bid"].any()
 
 
 def test_the_real_field_takes_the_simulations_place(home_on):

@@ -9,7 +9,6 @@ from tipoff.publish.season.committee import WHIM, claim, committee
 from tipoff.publish.season.conference_tournaments import ConferenceTournaments
 from tipoff.publish.season.postseason import Court, Endings, final_places, standings
 from tipoff.publish.season.resume import Resumes
-from tipoff.publish.season.rules import eligible
 from tipoff.publish.season.schedule import Games
 from tipoff.publish.season.strength import Strength
 
@@ -24,9 +23,9 @@ BARRED = -1e4
 class CollegePostseason:
     rounds = 6
 
-    def __init__(self, games: Games, leads: np.ndarray, strength: Strength) -> None:
+    def __init__(self, games: Games, leads: np.ndarray, strength: Strength, eligible: np.ndarray) -> None:
         forecast, teams = strength.forecast, len(strength.rating)
-        self.forecast, self.eligible = forecast, eligible(forecast)
+        self.forecast, self.eligible = forecast, eligible
         self.tournaments = ConferenceTournaments(games, strength, self.eligible)
         self.conferences = self.tournaments.conferences
 

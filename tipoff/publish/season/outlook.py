@@ -24,7 +24,7 @@ from tipoff.leagues import selection_sunday
 from tipoff.publish.season.college import CollegePostseason
 from tipoff.publish.season.regular_season import title_chances
 from tipoff.publish.season.resume import resumes_so_far
-from tipoff.publish.season.rules import conference_members, eligible
+from tipoff.publish.season.rules import conference_members, eligible, newcomers
 from tipoff.publish.season.schedule import Games
 from tipoff.publish.season.simulation import Seasons, Simulator
 from tipoff.publish.season.stakes import game_stakes
@@ -50,7 +50,8 @@ def season_outlook(store: Store, forecast: Forecast) -> Outlook | None:
         return None
     games, with_outsiders = season_games(forecast, store.read(GAMES, [forecast.season]))
     strength = todays_strength(forecast)
-    simulator = Simulator(games, strength)
+    may_play = eligible(forecast, newcomers(store, forecast.season) if forecast.league.college else ())
+    simulator = Simulator(games, strength, may_play)
     if forecast.league.college and forecast.as_of > selection_sunday(forecast.season):
         strength = strength.on(selection_sunday(forecast.season))  # the committee saw nothing later
     seasons = simulator.run(strength, SIMULATIONS)
@@ -63,7 +64,7 @@ def season_outlook(store: Store, forecast: Forecast) -> Outlook | None:
     return Outlook(
         simulations=SIMULATIONS,
         teams=_team_outlooks(
-            seasons, games, with_outsiders, strength, np.reshape(history, (-1, len(forecast.teams))).T
+            seasons, games, with_outsiders, strength, may_play, np.reshape(history, (-1, len(forecast.teams))).T
         ),
         stakes=game_stakes(seasons.coming, seasons.home_won, seasons.endings.seed > 0),
         projection=_projection(forecast, seasons),
@@ -107,7 +108,12 @@ def _chances(shares: np.ndarray, first: int) -> Chances:
 
 
 def _team_outlooks(
-    seasons: Seasons, games: Games, with_outsiders: np.ndarray, strength: Strength, history: np.ndarray
+    seasons: Seasons,
+    games: Games,
+    with_outsiders: np.ndarray,
+    strength: Strength,
+    may_play: np.ndarray,
+    history: np.ndarray,
 ) -> list[TeamOutlook]:
     forecast, endings, count = strength.forecast, seasons.endings, len(strength.rating)
     college = forecast.league.college
@@ -128,7 +134,7 @@ def _team_outlooks(
     automatic = endings.automatic.mean(axis=1)
     play_in = places[:, direct_places(forecast.season) + 1 : LAST_PLAY_IN_PLACE + 1].sum(axis=1)
     has_play_in = not college and forecast.season >= FIRST_PLAY_IN_SEASON
-    resumes, may_play = resumes_so_far(games, strength).shown() if college else None, eligible(forecast)
+    resumes = resumes_so_far(games, strength).shown() if college else None
 
     def rounded(value: float) -> float:
         return round(float(value), DIGITS)

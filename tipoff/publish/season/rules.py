@@ -2,16 +2,21 @@
 
 import csv
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from tipoff.data.store import Store
+from tipoff.data.tables import TEAMS
 from tipoff.forecast.forecast import Forecast
 
 FORMATS = Path(__file__).with_name("conference_formats.csv")
 INELIGIBLE = Path(__file__).with_name("ineligible_teams.csv")
+LISTED_THROUGH = 2026  # the last season whose new members that table has
+SEASONS_MOVING_UP = 3  # from Division II, in which a school is barred
 SMALLEST_CONFERENCE = 5
 NOT_CONFERENCES = ("Independent", "Great West")  # groups of teams with no automatic bid
 SKIP_THE_RUNNER_UP = ("ASUN",)  # an ineligible champion's bid goes to the regular season's best
@@ -55,8 +60,16 @@ def tournament_format(forecast: Forecast, members: np.ndarray) -> Format:
     return Format(tuple(map(int, row["entering"].split())), int(row["hosted"]))
 
 
-def eligible(forecast: Forecast) -> np.ndarray:
-    barred = {
+def newcomers(store: Store, season: int) -> set[int]:
+    """The schools that have joined since the table was written, and are still moving up."""
+    teams = store.read(TEAMS, [year for year in store.seasons(TEAMS) if year <= season]).query("member")
+    joined = teams.groupby("team_id")["season"].min()
+    recent = joined > max(LISTED_THROUGH, season - SEASONS_MOVING_UP)
+    return set(joined.index[recent & (joined - 1).isin(teams["season"])].tolist())
+
+
+def eligible(forecast: Forecast, new: Collection[int] = ()) -> np.ndarray:
+    barred = {*new} | {
         int(row["team_id"])
         for row in _rows(INELIGIBLE)
         if forecast.league.code in row["leagues"].split() and int(row["first"]) <= forecast.season <= int(row["last"])

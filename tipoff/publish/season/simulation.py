@@ -33,7 +33,8 @@ class Seasons:
 class Simulator:
     """What simulations from any day of one season share."""
 
-    def __init__(self, games: Games, strength: Strength) -> None:
+    def __init__(self, games: Games, strength: Strength, eligible: np.ndarray) -> None:
+        self.eligible = eligible
         self.games, self.leads = games, strength.game_leads(games)
         self.neutral_leads = strength.postseason_leads(games)
         self.draws = Draws(strength.forecast.season)
@@ -46,7 +47,9 @@ class Simulator:
             known = ~(later & games.knockout)
             games, leads = games.unplayed(later)[known], leads[known]
         college = strength.forecast.league.college
-        postseason = (CollegePostseason if college else Playoffs)(games, leads, strength)
+        postseason = (
+            CollegePostseason(games, leads, strength, self.eligible) if college else Playoffs(games, leads, strength)
+        )
         left = ~games.played & ~games.knockout
         finishes = play_out(games[left], leads[left], postseason.credits, strength, self.draws, simulations)
 
