@@ -109,9 +109,10 @@ class Shelf:
         stamp = (path, status.st_ino, status.st_mtime_ns, status.st_size, out_list.exists() and out_list.read_bytes())
         if stamp == held.stamp:
             return
-        if replacing := held.content is not None:  # for a moment there are two, so room is made
+        if held.content is not None:  # for a moment there are two, so room is made
             for each in list(self.held.values()):
                 forget(each.content)
+            gc.collect()  # a drawn page's macros hold the old one in cycles
         try:
             held.content, held.unreadable = load(path), False
         except Exception as error:  # whatever is wrong with a new file, the old one is still good
@@ -121,9 +122,6 @@ class Shelf:
                 with suppress(TipoffError):  # as when the fault is in a field file, which fails with either
                     held.content = load(bundled_path(name))
         held.stamp = stamp
-        if replacing:  # a template's macros hold the old one in cycles, which a worker has frozen
-            gc.unfreeze()
-            gc.collect()
 
 
 def shelf() -> Shelf:

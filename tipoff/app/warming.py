@@ -38,6 +38,7 @@ def keep_warm(app: Flask, sleep: Callable[[float], object]) -> None:
                 sleep(ONE_POLL)
                 client.get(address)
             warm = files
+            gc.unfreeze()
             gc.collect()
             gc.freeze()  # a collection that walked the forecasts would hold some later request for 40 ms
         sleep(CHECK_SECONDS)
