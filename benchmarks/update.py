@@ -20,6 +20,7 @@ import tempfile
 import threading
 import time
 import venv
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -44,6 +45,7 @@ PAGES = [
     *(f"/{league}/bracket" for league in COLLEGES),
 ]
 SETTLE_SECONDS = 10  # of load before the update, and after the kill
+MAPPING = re.compile(r"^\w+-\w+ \S+ (\w+ \S+ \d+).*?^Rss:\s+(\d+).*?^Anonymous:\s+(\d+)", re.M | re.S)
 NGINX = """
 daemon off; pid {folder}/nginx.pid; error_log {folder}/error.log;
 events {{ }}
@@ -72,13 +74,19 @@ def morning_after(day: str, scratch: Path) -> dict[str, str]:
     return {"TIPOFF_TODAY": str(datetime.date.fromisoformat(day) + datetime.timedelta(1))}
 
 
-def megabytes(pids: list[int], measure: str) -> float:
-    """`Rss` counts a shared page in each process that has it, and `Pss` once in all, as a container's limit does."""
-    total = 0
+def megabytes(pids: list[int]) -> tuple[float, float]:
+    """What the processes hold, with each shared page once, as a container counts; and their resident sizes added up.
+
+    The kernel's own `Pss` would also share a library's pages with every other Python on the machine.
+    """
+    private, resident, files = 0, 0, Counter[str]()
     for pid in pids:
         with suppress(OSError, TypeError):  # it has just ended
-            total += int(re.search(rf"^{measure}:\s+(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.M)[1])
-    return total * 1024 / 10**6
+            private += int(re.search(r"Pss_Anon:\s+(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text())[1])
+            for part, size, own in MAPPING.findall(Path(f"/proc/{pid}/smaps").read_text()):
+                resident += int(size)
+                files[part] = max(files[part], int(size) - int(own))
+    return (private + files.total()) * 1024 / 10**6, resident * 1024 / 10**6
 
 
 def cost(line: list[object], environment: dict[str, str]) -> tuple[float, float, float]:
@@ -123,16 +131,15 @@ def speed(scratch: Path, python: str | None = None) -> None:
 def memory(scratch: Path) -> None:
     line, environment = light(scratch)
     environment |= morning_after(STEPS[0][1], scratch)
-    peaks, done = dict.fromkeys(["Pss", "Rss"], 0.0), threading.Event()
+    peaks, done = [0.0, 0.0], threading.Event()
     with serving([*line, "--home", scratch / "home", "serve", "--update", "--port", "0"], env=environment) as (
         server,
         port,
     ):
 
         def watch() -> None:
-            while not done.wait(0.05):
-                family = [server.pid, *descendants(server.pid)]
-                peaks.update({measure: max(peak, megabytes(family, measure)) for measure, peak in peaks.items()})
+            while not done.wait(0.1):
+                peaks[:] = map(max, peaks, megabytes([server.pid, *descendants(server.pid)]))
 
         threading.Thread(target=watch).start()
         try:
@@ -143,7 +150,7 @@ def memory(scratch: Path) -> None:
             assert set(attempts(port).values()) == {"ok"}
         finally:
             done.set()
-    print(f"Server and update peak at {peaks['Pss']:.0f} MB, or {peaks['Rss']:.0f} MB counting shared pages again.")
+    print(f"Server and update peak at {peaks[0]:.0f} MB, or {peaks[1]:.0f} MB counting shared pages again.")
 
 
 @contextmanager

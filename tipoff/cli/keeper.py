@@ -25,6 +25,8 @@ FIRST_RETRY_SECONDS = 120  # doubles with each failure, up to the usual wait
 LONGEST_UPDATE_SECONDS = HOUR
 LAST_APRIL_DAY = 9  # the finals are played by then
 NICENESS = 10  # visitors come first
+# One thread, and glibc gives freed arrays back, which is half of the room to spare on a 512 MB host.
+LEAN = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_MMAP_THRESHOLD_": "1000000", "MALLOC_TRIM_THRESHOLD_": "4000000"}
 
 
 class Plan(msgspec.Struct):
@@ -44,7 +46,7 @@ class Plan(msgspec.Struct):
 
 def python(*arguments: str) -> subprocess.Popen[bytes]:
     """A child that finds Tipoff where this process did, installed or not, and that Ctrl+C does not reach."""
-    environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
+    environment = {**LEAN, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
     line = [sys.executable, "-P", "-m", *arguments]
     return subprocess.Popen(line, stdin=subprocess.PIPE, env=environment, start_new_session=True)
 
