@@ -109,7 +109,9 @@ def _left_out(tree: Tree, team_id: int, wins: int) -> Reopened:
 
 def reopened_heading(reopened: Sequence[Reopened]) -> str:
     count = sum(len(one.rounds) for one in reopened)
-    return f"The field has changed since this bracket was made, so {count} pick{'s' * (count != 1)} had to be reopened"
+    opening = sum(0 in one.rounds for one in reopened)  # the bracket's own count of picks leaves these out
+    picks = f"{count} pick{'s' * (count != 1)}" + f" ({opening} in the opening round)" * bool(opening)
+    return f"The field has changed since this bracket was made, so {picks} had to be reopened"
 
 
 def reopened_note(reopened: Sequence[Reopened]) -> str:
