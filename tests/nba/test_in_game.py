@@ -34,6 +34,7 @@ def saved(tmp_path):
     ("wording", "kind"),
     [
         ("Free Throw - 1 of 2", "free_throw"),
+        ("Free Throw - 1 of 3", "first_of_three"),
         ("Free Throw - 2 of 2", "last_free_throw"),
         ("Free Throw - Flagrant 2 of 2", "extra_free_throw"),
         ("Shot Clock Turnover", "turnover"),
@@ -96,6 +97,12 @@ def test_free_throws_to_come_count_with_no_time_left(run, saved, clock, toleranc
     assert level == pytest.approx(0.77 + 0.23 / 2, abs=tolerance)
 
 
+def test_the_first_of_three_free_throws_leaves_two(run, saved):
+    plays = [("Layup", "away", "9.0", 2, 98, 100), ("Free Throw - 1 of 3", "home", "0.0", 1, 99, 100)]
+    moments = json.loads(run("live", saved(ending(*plays)), "--json").stdout)["moments"]
+    assert moments[-1][3] == pytest.approx(0.77**2 + 2 * 0.77 * 0.23 / 2, abs=0.001)
+
+
 @pytest.mark.parametrize(
     ("period", "clocks", "owed"),
     [
@@ -106,7 +113,7 @@ def test_free_throws_to_come_count_with_no_time_left(run, saved, clock, toleranc
 )
 def test_fouls_give_free_throws_as_in_the_rules(period, clocks, owed):
     plays = pd.DataFrame({"game_id": 1, "period": period, "clock": clocks, "kind": "foul", "side": -1, "points": 0})
-    assert free_throws_owed(plays).tolist() == owed
+    assert free_throws_owed(plays.assign(home_score=90, away_score=90)).tolist() == owed
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """`tipoff kaggle`."""
 
+from math import isnan
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ import click
 from tipoff.cli.options import INPUT_FILE, OUTPUT_FILE, Seasons, playing_option, without_option
 from tipoff.cli.tables import table
 from tipoff.errors import TipoffError
+from tipoff.leagues import LEAGUES, selection_sunday
 
 if TYPE_CHECKING:
     from tipoff.kaggle.submission import Section
@@ -102,7 +104,6 @@ def write_command(
 def describe(section: "Section") -> str:
     """Where a section's chances come from, and whatever in them is still a guess."""
     from tipoff.bracket.notes import field_notes
-    from tipoff.leagues import selection_sunday
 
     forecast = section.forecast
     name = f"{forecast.league.short_name}, {forecast.season}"
@@ -147,8 +148,10 @@ def score_command(home: Path, folder: Path, file: Path) -> None:
     rows = []
     for league, season, games, brier, ours, gap, low, high in scores.itertuples(index=False):
         verdict = "Yours is better" if high < 0 else "Tipoff is better" if low > 0 else "Too close to call"
+        verdict = "The same" if max(abs(low), abs(high)) < 5e-5 else verdict
         beside = [f"{ours:.4f}", f"{gap:+z.4f}", f"{low:+z.4f} to {high:+z.4f}", verdict]
-        rows.append([league, season, f"{games:,}", f"{brier:.4f}", *(beside if ours == ours else ["-", "-", "-", ""])])
+        name = LEAGUES[league].short_name if league in LEAGUES else league
+        rows.append([name, season, f"{games:,}", f"{brier:.4f}", *(["-", "-", "-", ""] if isnan(ours) else beside)])
     click.echo(f"Brier scores of {file.name}, from the round of 64 on. Lower is better.\n")
     click.echo(table(["League", "Season", "Games", "Yours", "Tipoff", "Gap", "95% interval", ""], rows, left=(0, 1, 7)))
     for note in notes:

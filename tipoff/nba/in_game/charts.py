@@ -41,7 +41,7 @@ SHOT_WORDS = {1: "free throw", 2: "basket", 3: "three-pointer"}
 PLAY_WORDS = {
     "jump_shot": "missed jump shot",
     "close_shot": "miss at the rim",
-    **dict.fromkeys(["free_throw", "last_free_throw", "extra_free_throw"], "missed free throw"),
+    **dict.fromkeys(["free_throw", "first_of_three", "last_free_throw", "extra_free_throw"], "missed free throw"),
     "other": "stoppage",
     "end_period": "end of the period",
     "end_game": "end of the game",

@@ -10,6 +10,7 @@ from tipoff.nba.in_game.free_throws import PENALTY_FOULS, free_throws_owed
 from tipoff.nba.in_game.published import GAME_SECONDS, OVERTIME_SECONDS, PERIOD_SECONDS, PERIODS
 
 SHOTS = ["jump_shot", "close_shot"]
+UNSIGNED = ("other", "end_period", "end_game", "first_of_three")  # kinds with no column of their own
 TYPICAL_LEAD = 10
 PLAY_COLUMNS = 23  # signed and shared together
 
@@ -70,18 +71,18 @@ def possession(plays: pd.DataFrame) -> pd.Series:
 
 def build_sequences(plays: pd.DataFrame) -> Sequences:
     """`plays` is in order of game and number."""
-    kind, side = plays["kind"].astype(pd.CategoricalDtype(KINDS)), plays["side"]
+    owed, side = free_throws_owed(plays), plays["side"]
+    kind = plays["kind"].replace("first_of_three", "free_throw").astype(pd.CategoricalDtype(KINDS))
     plays = plays.assign(kind=kind)
     game, game_ids = pd.factorize(plays["game_id"])
     place = plays.groupby("game_id").cumcount().to_numpy()
     lead, left = plays["home_score"] - plays["away_score"], seconds_left(plays)
-    owed = free_throws_owed(plays)
     fouled = kind.isin(["foul", "shooting_foul"]).astype(int)
     home_fouls, away_fouls = (
         fouled.where(side == whose, 0).groupby([plays["game_id"], plays["period"]]).cumsum() for whose in (1, -1)
     )
     signed = [
-        *(side * (kind == name) for name in KINDS if name not in ("other", "end_period", "end_game")),
+        *(side * (kind == name) for name in KINDS if name not in UNSIGNED),
         side * plays["points"] / 2,
         side * (plays["points"] == 3),
         possession(plays),
