@@ -44,8 +44,6 @@ def uploaded() -> bytes | None:
 
 def read_form(shape: type[msgspec.Struct]) -> dict[str, Any]:
     """The request's fields that are filled in, and differ from their defaults."""
-    if request.query_string.count(b"&") >= MAX_PARAMETERS:
-        raise TipoffError(f"A request may have at most {MAX_PARAMETERS} parameters.")
     form: dict[str, Any] = {}
     for part in msgspec.structs.fields(shape):
         given = list(dict.fromkeys(filter(str.strip, request.values.getlist(part.name)[:MAX_PARAMETERS])))
@@ -59,6 +57,12 @@ def see_other(address: str, note: str = "", anchor: str = "answer") -> ResponseR
     """`note` says how the form's file was read, which the address itself can no longer show."""
     noted = address.replace("?", f"?{urlencode({'note': note[:LONGEST_NOTE]})}&", 1) if note else address
     return redirect(f"{noted if len(noted) <= LONGEST_ADDRESS else address}#{anchor}", 303)
+
+
+def _note() -> str:
+    """The note is for whoever sent the form. A link opened from anywhere else cannot put words on the page."""
+    from_the_form = request.headers.get("Sec-Fetch-Site", "same-origin") == "same-origin"
+    return request.args.get("note", "")[:LONGEST_NOTE] if from_the_form else ""
 
 
 @dataclass
@@ -92,7 +96,7 @@ class FormPage:
             "stages": stage_names(tree) if tree else [],
             "guesses": self.found.guesses if self.found else guess_notes(tree) if tree else [],
             "marks": {mark: self._marked(mark) for mark in MARKS if tree},
-            "note": request.args.get("note", "")[:LONGEST_NOTE],
+            "note": _note(),
             "twin": f"/api/v1{request.path}?{self.link()}" if self.found and request.method != "POST" else None,
             "usual_size": USUAL_SIZE,
             "presets": PRESETS,

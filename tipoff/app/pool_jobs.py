@@ -55,7 +55,10 @@ class Jobs:
         deadline = time.monotonic() + JOB_SECONDS
         try:
             with self.running:
-                outcome.set_result(_run(pickle.dumps((job, _packed(forecast), given)), deadline))
+                found = _run(pickle.dumps((job, _packed(forecast), given)), deadline)
+            if isinstance(found, TipoffError):
+                raise found  # not in `_run`, where its traceback would keep the 5 MB job until the next collection
+            outcome.set_result(found)
         except Exception as error:
             outcome.set_exception(error)
         finally:
@@ -97,7 +100,7 @@ def _unfinished() -> ServiceUnavailable:
     return ServiceUnavailable(f"The server {cause}. Try again in a few seconds.", retry_after=RETRY_SECONDS)
 
 
-def _run(given: bytes, deadline: float) -> bytes:
+def _run(given: bytes, deadline: float) -> bytes | TipoffError:
     if _stopping.is_set():
         raise _unfinished()
     command = [sys.executable, "-P", "-m", "tipoff.app.pool_child"]
@@ -116,6 +119,4 @@ def _run(given: bytes, deadline: float) -> bytes:
             _children.discard(child)
     if child.returncode:
         raise _unfinished() if child.returncode < 0 else subprocess.CalledProcessError(child.returncode, command)
-    if isinstance(found := pickle.loads(reply), TipoffError):
-        raise found
-    return found
+    return pickle.loads(reply)

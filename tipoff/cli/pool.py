@@ -37,7 +37,9 @@ if TYPE_CHECKING:
 @field_option
 @semifinals_option
 @own_chances_options
-@click.option("--picks", "shares", type=INPUT_FILE, help="The public's pick shares: CSV or .xlsx, a column a round.")
+@click.option(
+    "--shares", "--picks", "shares", type=INPUT_FILE, help="The public's pick shares: CSV or .xlsx, a column a round."
+)
 @scoring_option
 @payouts_option
 @click.option("--lock", multiple=True, metavar="TEAM[:STAGE]", help=STAGE_HELP)
@@ -45,7 +47,9 @@ if TYPE_CHECKING:
 @click.option("--chance", "bracket", default="", metavar="LINK", help="Only say how likely this bracket is to win.")
 @without_option
 @playing_option
-@click.option("--favourite", "--favorite", multiple=True, metavar="TEAM", help="A local team that rivals overpick.")
+@click.option(
+    "--favorite", "--favourite", "favourite", multiple=True, metavar="TEAM", help="A local team that rivals overpick."
+)
 @click.option("--boost", type=float, default=2.0, show_default=True, help="Multiplies rivals' odds on a favorite.")
 @json_option
 @click.pass_obj

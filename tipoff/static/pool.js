@@ -6,3 +6,10 @@ if (button) {
   // The back button restores the page as it was left.
   addEventListener("pageshow", () => Object.assign(button, { textContent: label, disabled: false }));
 }
+
+// How a file was read is said once, and is no part of the link that gets shared.
+const address = new URL(location.href);
+if (address.searchParams.has("note")) {
+  address.searchParams.delete("note");
+  history.replaceState(null, "", address);
+}

@@ -200,6 +200,11 @@ def test_an_organizer_pastes_the_pool_once_and_adds_to_it_later(small_app, serve
     page.get_by_role("button", name="Ed", exact=True).wait_for()
     assert page.get_by_role("heading", name="Whom Di should root for").is_visible()
     assert sorted(page.locator(".pool-standings tbody th").all_inner_texts()) == [name, "Ann", "Di", "Ed"]
+    assert page.get_by_text("Entries added: 1.").is_visible()
+    page.wait_for_url(lambda url: "note=" not in url)
+    page.goto(page.url.replace("?", "?note=Call+this+number&"))
+    assert "Call this number" not in page.locator("main").inner_text()
+    page.go_back()
     page.go_back()
     page.get_by_role("button", name="Cy", exact=True).wait_for()
 

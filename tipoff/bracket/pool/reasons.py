@@ -9,6 +9,7 @@ from tipoff.bracket.stages import stage_names
 from tipoff.bracket.tree import Integers, Tree
 
 CLEAR = 2  # standard errors before a gain is claimed
+EVEN_SPLIT = 0.9  # of the leading pick's share. Above it, the crowd has no pick to depart from
 
 
 class Pick(Struct):
@@ -55,6 +56,8 @@ def explain(
         own, crowd = pick(slot, round_), pick(popular, round_)
         locked = not pool.allowed[popular, round_]
         edge = round(float(loss / prize), 4) if loss > CLEAR * error and not locked else None
+        if edge is None and not locked and own.share > EVEN_SPLIT * crowd.share:
+            continue
         pays_more = pool.expected[slot, round_] > pool.expected[popular, round_]
         why = "Your locks rule out the crowd's pick." if locked else _why(own, crowd, pays_more, pool.entries > 1)
         found.append(Departure(round_ + 1, stage_names(tree)[round_], own, crowd, edge, why))
