@@ -40,8 +40,9 @@ class Jobs:
 
     def answer(self, forecast: Forecast, job: Callable[..., object], *given: object) -> bytes:
         """`job(forecast, *given)` as JSON. Identical requests share one job, and later ones its answer."""
-        key, kept = hashlib.sha256(msgspec.msgpack.encode([job.__name__, given])).digest(), _kept(forecast)
+        key = hashlib.sha256(msgspec.msgpack.encode([job.__name__, given])).digest()
         with self.admitting:
+            kept = _kept(forecast)
             if found := kept.get(key):
                 return found
             if not (shared := self.admitted.get((forecast, key))):

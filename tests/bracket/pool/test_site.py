@@ -83,6 +83,7 @@ def test_past_the_limit_requests_get_429_while_look_ups_go_on(app, monkeypatch):
 def test_identical_requests_share_one_job(app, monkeypatch):
     count, jobs = 2 * pool_jobs.MOST_ADMITTED, []
     arrived = threading.Semaphore(0)
+    app.extensions["shelf"].forecast("mbb")  # as a worker does at its start, or each thread would load its own
     app.before_request(lambda: arrived.release())
 
     def run(*_):
