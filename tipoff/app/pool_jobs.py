@@ -56,10 +56,10 @@ class Jobs:
         deadline = time.monotonic() + JOB_SECONDS
         try:
             with self.running:
-                found = _run(pickle.dumps((job, _packed(forecast), given)), deadline)
-            if isinstance(found, TipoffError):
-                raise found  # not in `_run`, where its traceback would keep the 5 MB job until the next collection
-            outcome.set_result(found)
+                reply = _run(pickle.dumps((job, _packed(forecast), given)), deadline)
+            if isinstance(reply, TipoffError):
+                raise reply  # not in `_run`, where its traceback would keep the 5 MB job until the next collection
+            outcome.set_result(reply)
         except Exception as error:
             outcome.set_exception(error)
         finally:
