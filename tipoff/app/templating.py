@@ -39,8 +39,8 @@ def masthead(place: str, section: str) -> Markup:
 
 
 @lru_cache(maxsize=64)
-def dateline(as_of: datetime.date, old: str | None, place: str, finished: int | None) -> Markup:
-    return fragment("frame.html").dateline(as_of, old, place, finished)
+def dateline(as_of: datetime.date, old: str | None, place: str, finished: int | None, kept_current: bool) -> Markup:
+    return fragment("frame.html").dateline(as_of, old, place, finished, kept_current)
 
 
 @cache
@@ -77,6 +77,7 @@ def render(template: str, **context: Any) -> str:
     league = forecast.league if forecast else LEAGUES.get(place)
     as_of = context.get("as_of", forecast.as_of if forecast else None)
     finished = forecast.season if forecast and as_of == forecast.as_of and season_over(forecast) else None
+    kept = bool(current_app.config.get("KEPT_CURRENT"))
     notices = [*(notice(forecast) for notice in current_app.extensions["notices"]), context.get("notice")]
     frame = {
         "forecast": None,
@@ -87,7 +88,7 @@ def render(template: str, **context: Any) -> str:
         "common_links": common_links(),
         "color_link": color_link(forecast) if forecast else "",
         "masthead": masthead(place, rest.partition("/")[0]),
-        "dateline": dateline(as_of, age(as_of), league.code if league else place, finished) if as_of else "",
+        "dateline": dateline(as_of, age(as_of), league.code if league else place, finished, kept) if as_of else "",
     }
     return current_app.jinja_env.get_template(template).render(frame | context)
 

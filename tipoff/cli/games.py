@@ -35,7 +35,7 @@ def games_command(
 
     \b
     tipoff games
-    tipoff games --league wbb --conference "Big Ten" --date 2027-01-09
+    tipoff games --league wbb --conference "Big Ten" --date 2026-01-10
     tipoff games --team Duke --csv duke.csv
     """
     import msgspec
@@ -68,7 +68,8 @@ def games_command(
         late = "No result in the data yet. What was forecast:\n" if games.upcoming[0].date < clock.today() else ""
         sections.append(late + forecasts(games.upcoming))
     if not games.recent and not games.upcoming:
-        sections.append("No games.")
+        span = f" This forecast has games from {schedule.days[0]} to {schedule.days[-1]}." if schedule.days else ""
+        sections.append(f"No games listed.{span}")
     click.echo("\n\n".join([*sections, sign_off(forecast)]))
 
 
