@@ -19,7 +19,7 @@ def from_each_side(games: pd.DataFrame) -> pd.DataFrame:
 
 def real_ids(games: pd.DataFrame, others: pd.DataFrame) -> dict[int, int]:
     """For each stand-in in `games`, the team that plays its games in `others` and is not in `games` itself."""
-    if games.empty or games[["home_id", "away_id"]].max(axis=None) < FIRST_MADE_UP_ID:
+    if games.empty or games[["home_id", "away_id"]].to_numpy().max() < FIRST_MADE_UP_ID:
         return {}
     ours, theirs = from_each_side(games), from_each_side(others)
     stand_ins = ours[ours["team"] >= FIRST_MADE_UP_ID]

@@ -22,7 +22,8 @@ def stored_results(store: Store, files: KaggleLeague, season: int) -> set[Result
     """The store knows a tournament's results long before Kaggle's files do."""
     games = store.read(GAMES, [season])
     games = games[games["played"] & from_round_of_64(games)]
-    kaggle_ids = {team_id: kaggle_id for kaggle_id, team_id in KaggleTeams(store, files).ids.items()}
+    ids = KaggleTeams(store, files).ids
+    kaggle_ids = dict(zip(ids.tolist(), ids.index.tolist(), strict=True))
     home_won = games["home_score"] > games["away_score"]
     return {
         Result(*(kaggle_ids[team] for team in ((home, away) if won else (away, home))))

@@ -46,7 +46,8 @@ def steady_scores(plays: pd.DataFrame) -> pd.DataFrame:
         listed, game = scoring[column].astype(float), scoring["game_id"]
         counted = (scoring["points"].astype(float) * (scoring["side"] == side)).groupby(game).cumsum()
         # The lower of the two before, since the one before may have been too high.
-        uncounted = np.minimum(*((listed - counted).groupby(game).shift(back, fill_value=0) for back in (1, 2)))
+        surplus = (listed - counted).groupby(game)
+        uncounted = surplus.shift(1, fill_value=0).clip(upper=surplus.shift(2, fill_value=0))
         dips = (listed.groupby(game).diff() < 0) & ~horn[scoring.index]
         lift = (counted + uncounted - listed).clip(lower=0) * dips
         steady[column] = plays[column] + lift.reindex(plays.index).groupby(plays["game_id"]).ffill().fillna(0)
@@ -98,4 +99,5 @@ def build_sequences(plays: pd.DataFrame) -> Sequences:
         return values
 
     real = np.arange(place.max() + 1) < np.bincount(game)[:, None]
-    return Sequences(real, *np.moveaxis(padded(lead, owed, left), -1, 0), padded(*signed), padded(*shared))
+    leads, free_throws, seconds = np.moveaxis(padded(lead, owed, left), -1, 0)
+    return Sequences(real, leads, free_throws, seconds, padded(*signed), padded(*shared))

@@ -20,7 +20,7 @@ def fair_for(forecast: Forecast, season: int) -> bool:
 
 def entry_forecasts(home: Path, wanted: Collection[Key], folder: Path) -> dict[Key, Forecast]:
     """The published forecast if it is for the one season asked for, else each season's on its Selection Sunday."""
-    forecasts = {}
+    forecasts: dict[Key, Forecast] = {}
     for league in dict.fromkeys(league for league, _ in wanted):
         live, seasons = load(league, home), sorted(season for code, season in wanted if code == league)
         if len(seasons) == 1 and fair_for(live, seasons[0]):

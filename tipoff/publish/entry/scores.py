@@ -37,5 +37,6 @@ def score_submission(home: Path, folder: Path, rows: Sample, chances: Prediction
             replayed += [season] * (season in frozen)
             met = {row: pair for row, pair in pairs.items() if pair in played or pair[::-1] in played}
             ours |= Section(frozen.forecast(season) if season in frozen else live, files, met).chances()
-        notes += filter(None, [replayed and seen_note(league, replayed)])
+        if seen := seen_note(league, replayed):
+            notes.append(seen)
     return score_table(game_losses(results, chances, ours, rows.name)), notes
