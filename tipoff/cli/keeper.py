@@ -121,7 +121,7 @@ def main(plan: Plan) -> None:
     if sys.platform != "win32" and not plan.leader:
         os.nice(NICENESS)
     keeper = Keeper(plan)
-    refresh = keeper.update
+    refresh: Callable[[str], None] = keeper.update
     if plan.leader:
         from tipoff.publish.follow import Follower
 

@@ -55,7 +55,7 @@ def merge_games(stored: pd.DataFrame, origins: pd.DataFrame, offered: pd.DataFra
     ids = stored_ids(offered, pd.concat([stored, lost]) if len(lost) else stored, id_column)
     now = with_origins(offered.assign(game_id=ids.to_numpy()), ORIGINS.empty()).assign(source=source)
     if id_column in now:
-        now[id_column] = pd.array(ids.index, "Int64")
+        now[id_column] = ids.index.astype("Int64")
     if stored.empty:
         return MergedGames(now.sort_values(["date", "game_id"]), ids, stored.index, stored.index)
     common = now.index.intersection(stored.index)

@@ -21,6 +21,7 @@ KINDS = [
     "substitution",
     "end_period",
     "end_game",
+    "first_of_three",  # a free throw with two more to come
 ]
 
 PLAYS = table(

@@ -144,7 +144,7 @@ def read_parquet(file: Path, table: Table, columns: list[str] | None) -> pa.Tabl
             if set(table.defaults) & set(columns or table.columns) <= set(opened.schema_arrow.names):
                 return opened.read(columns, use_threads=False)
             rows = table.typed(opened.read().to_pandas())  # written before the table gained a column
-            return pa.Table.from_pandas(rows[columns or list(rows)], preserve_index=False)
+            return pa.Table.from_pandas(rows[columns or list(table.columns)], preserve_index=False)
     except (pa.ArrowException, OSError) as error:
         raise TipoffError(
             f"{file} is damaged ({error}). Restore it from a backup, or delete it: scraping again brings back games "

@@ -26,7 +26,7 @@ def changed_winners(before: pd.DataFrame, games: pd.DataFrame, teams: pd.DataFra
     names = teams.set_index("team_id")["name"]
     named = [
         f"{names.get(winners[game])} now beat {names.get(earlier[game])} on {day:%Y-%m-%d}"
-        for game, day in changed["date"].items()
+        for game, day in zip(changed.index, changed["date"], strict=True)
     ]
     return [f"The source changed the winner of {counted(len(named), 'game')}: {some(named)}."] if named else []
 

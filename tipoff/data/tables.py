@@ -40,7 +40,7 @@ class Table:
         if rows.dtypes.equals(types):
             return rows
         columns = {
-            name: rows[name].astype(kind) if name in rows else pd.Series(self.defaults.get(name), rows.index, kind)
+            name: rows[name].astype(kind) if name in rows else pd.Series(self.defaults.get(str(name)), rows.index, kind)
             for name, kind in types.items()
         }
         return pd.DataFrame(columns, copy=False)

@@ -13,7 +13,7 @@ from tipoff.scraper.download import Downloader, Stamp
 from tipoff.soccer.published import SoccerForecast
 
 LARGEST_BYTES = 50_000_000  # packed or unpacked; a college dictionary unpacks to about 5 MB
-OTHER_SHAPES = {"live": InGameCharts, "soccer": SoccerForecast}
+OTHER_SHAPES: dict[str, type] = {"live": InGameCharts, "soccer": SoccerForecast}
 
 
 class Follower:

@@ -15,6 +15,7 @@ RELEASE_COLUMNS = [*MOMENT, "type_text", "team_id", "home_team_id", *SCORING]
 WORDINGS = {
     "extra_free_throw": r"free throw.*(technical|flagrant|clear path)",
     "last_free_throw": r"free throw.*(\d) of \1",
+    "first_of_three": r"free throw.*1 of 3",
     "free_throw": r"free throw",
     "offensive_rebound": r"offensive rebound",
     "defensive_rebound": r"defensive rebound",

@@ -1,7 +1,8 @@
 """The sportsdataverse release files: where they are, and which of their columns mean what."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -27,7 +28,11 @@ LEAGUE_NUMBERS = {"mbb": 41, "wbb": 54, "nba": 46}
 FEWEST_TO_JUDGE = 20  # games or rows, before a file is called another league's
 LEAST_SHARE_LISTED = 0.01  # of a box file's rows; low, since a schedule that stops early is no fault of the boxes
 MISSING = ["", "NA", "--"]
-PARSERS = {NUMBER: pd.to_numeric, COUNT: pd.to_numeric, DAY: partial(pd.to_datetime, format="ISO8601")}
+PARSERS: dict[pa.DataType, Callable[..., Any]] = {
+    NUMBER: pd.to_numeric,
+    COUNT: pd.to_numeric,
+    DAY: partial(pd.to_datetime, format="ISO8601"),
+}
 Columns = dict[str, pa.DataType]
 
 

@@ -52,7 +52,7 @@ def without_misdated(matches: pd.DataFrame) -> pd.DataFrame:
         date=pd.to_datetime(early["date"].dt.strftime("%Y-%d-%m"), format="%Y-%m-%d", errors="coerce")
     )
     twins = swapped.reset_index().merge(matches.drop(index=early.index), on=[*KEY, *GOALS])
-    return matches.drop(index=twins["index"])
+    return matches.drop(index=twins["index"].tolist())
 
 
 def merged(rows: pd.DataFrame) -> pd.DataFrame:
