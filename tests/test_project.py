@@ -30,20 +30,26 @@ def examples(language):
     return re.findall(rf"```{language}\n(.*?)```", PAGES[0].read_text(), re.DOTALL)
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL), re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize(("name", "command"), list(commands()))
-def test_every_command_and_option_is_explained_in_its_help_and_the_manual(name, command):
-    manual = "".join(text for text in map(Path.read_text, PAGES) if name in text)
-    assert manual and command.help
-    for option in command.params:
-        if isinstance(option, click.Option):
-            assert option.help, option.opts
-            assert any(spelling in manual for spelling in option.opts), option.opts
+def test_every_option_has_help_and_its_own_row_on_a_page_about_its_command(name, command):
+    manual = "".join(text for text in map(Path.read_text, PAGES[1:]) if name in text)
+    rows = set(re.findall(r"--[a-z-]+", " ".join(re.findall(r"^(?:\|[^|]+|#+ .*)", manual, re.MULTILINE))))
+    options = [option for option in command.params if isinstance(option, click.Option)]
+    assert manual and command.help and all(option.help for option in options)
+    assert [option.opts for option in options if not rows & set(option.opts)] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_between_pages_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text())
+    targets = [(page.parent / name if name else page, anchor) for name, anchor in links]
+    assert [target for target, _ in targets if not target.exists()] == []
+    assert [(target.name, anchor) for target, anchor in targets if anchor and anchor not in anchors(target)] == []
     assert page == PAGES[0] or f"(docs/{page.name})" in PAGES[0].read_text()
 
 
