@@ -10,7 +10,7 @@ serve: $(VENV)/serving  ## Serve the bundled forecasts. ARGS="--port 8080" passe
 	$(BIN)/tipoff serve $(ARGS)
 
 test: $(VENV)/developing
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --durations 10 $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder --durations 10 $(ARGS)
 
 lint: $(VENV)/developing
 	$(BIN)/ruff check .

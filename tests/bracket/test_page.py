@@ -25,9 +25,9 @@ def sheets(page, paper):
     return len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper, landscape=True)))
 
 
-@pytest.mark.parametrize("size", [68, 76])
-def test_a_bracket_is_filled_shared_reloaded_and_printed(page, serve, app_with, size):
-    address = serve(app_with(size, source="projected"))
+@pytest.mark.parametrize(("size", "source"), [(68, "projected"), (76, "projected"), (76, "imported")])
+def test_a_bracket_is_filled_shared_reloaded_and_printed(page, serve, app_with, size, source):
+    address = serve(app_with(size, source=source))
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.goto(f"{address}/mbb/bracket")
     for line in ("g0-0b", "g1-0b", "g2-0a"):

@@ -49,9 +49,12 @@ def test_points_are_placed_in_proportion_and_dates_label_the_axis():
     assert {"Nov", "Feb", "10"} <= {text.text for text in drawn(chart, "text")}
 
 
-def test_the_bell_curve_is_split_at_a_tie():
-    chart = distribution_chart("", 16, 10, ("A", "B"), ("accent", "second"))
-    assert [half.get("width") for half in drawn(chart, "svg")[2:]] == ["75.00%", "25.00%"]
+def test_the_margins_are_split_at_a_tie():
+    chart = distribution_chart("", 16, dict.fromkeys(range(-12, 38), 0.02), ("A", "B"), ("accent", "second"))
+    assert [(half.get("class"), half.get("d").count("M")) for half in drawn(chart, "path")] == [
+        ("accent", 37),
+        ("second", 12),
+    ]
     assert [text.get("x") for text in drawn(chart, "text") if text.text == "Tie"] == ["75.0%"]
 
 
@@ -61,7 +64,7 @@ def test_names_stay_text_in_every_chart():
         line_chart(MARKUP, [line, line], x=Axis(MARKUP, ticks={0: MARKUP}), callouts=[(0, 1, MARKUP)]),
         bar_chart(MARKUP, [Bar(MARKUP, -1, MARKUP)], lambda _: MARKUP),
         column_chart(MARKUP, [Bar(MARKUP, 1, MARKUP, MARKUP)]),
-        distribution_chart(MARKUP, 3, 11, (MARKUP, MARKUP), (MARKUP, MARKUP)),
+        distribution_chart(MARKUP, 3, dict.fromkeys(range(-20, 21), 0.02), (MARKUP, MARKUP), (MARKUP, MARKUP)),
     ):
         assert drawn(chart, "title")[0].text == MARKUP
         assert "<b>" not in chart.__html__()

@@ -49,12 +49,16 @@ def test_the_submission_has_the_samples_rows_and_the_matchups_chances(submit):
 
 def test_womens_top_four_seeds_are_at_home_to_their_own_pod_only(submit):
     chances, women = submit(), load("wbb")
-    hosted = [
-        (a, b) for a, b in combinations(TEAMS, 2) if chances[f"2026_{3000 + a}_{3000 + b}"] != women.matchup(a, b).p_a
-    ]
+
+    def neutral(a, b):
+        """In each round, since a missing player is likelier to be back in a later one."""
+        teams = women.team(a), women.team(b)
+        return [women.matchup_without(*teams, "neutral", (), None, (), ahead).p_a for ahead in range(6)]
+
+    hosted = [(a, b) for a, b in combinations(TEAMS, 2) if chances[f"2026_{3000 + a}_{3000 + b}"] not in neutral(a, b)]
     assert len(hosted) == 48
     assert [pair for pair in hosted if pair[0] in (1, 4)] == [(1, 8), (1, 9), (1, 16), (4, 5), (4, 12), (4, 13)]
-    assert chances["2026_3001_3008"] == women.matchup(1, 8, "a").p_a
+    assert chances["2026_3001_3016"] == women.matchup(1, 16, "a").p_a
 
 
 def test_before_the_seeds_are_out_every_game_is_neutral(submit, folder):

@@ -89,7 +89,7 @@ def stars_last_games(store, count):
 def test_a_star_who_has_been_missing_is_named_and_lowers_the_forecast(store):
     healthy = publish(store, FEBRUARY).teams[4]
     players, lately = stars_last_games(store, 3)
-    players.loc[lately & players["player_id"].eq(500), "player_id"] = 599
+    players.loc[lately & players["player_id"].eq(500), ["player_id", "name"]] = [599, "Stand In"]
     players.loc[players["player_id"].eq(599), ["points", "assists", "defensive_rebounds"]] = 0
     store.write(2025, [(PLAYER_BOXES, players)])
     short_handed = publish(store, FEBRUARY).teams[4]

@@ -56,7 +56,6 @@ def test_requests_are_spaced_and_keep_the_librarys_own_user_agent(replay, waits)
     assert replay.requests[0].headers["User-Agent"] == requests.utils.default_user_agent()
 
 
-def test_a_reply_past_the_limit_is_refused(source, monkeypatch):
-    monkeypatch.setattr(download, "LARGEST_REPLY_BYTES", 5)
+def test_a_reply_past_the_limit_is_refused(source):
     with pytest.raises(TipoffError, match="larger than the limit"):
-        source.fetch("file")
+        Downloader(source.base, largest=5).fetch("file")

@@ -38,13 +38,13 @@ class Download:
 class Downloader:
     """Files under one base URL or folder."""
 
-    def __init__(self, base: str, seconds_apart: float = 0, largest: int | None = None) -> None:
+    def __init__(self, base: str, seconds_apart: float = 0, largest: int = LARGEST_REPLY_BYTES) -> None:
         self.base = base.rstrip("/")
         self.folder = None if base.lower().startswith(("http://", "https://")) else Path(base).expanduser()
         if self.folder and not self.folder.is_dir():
             raise TipoffError(f"The mirror {base} is neither a folder nor an http(s) URL.")
         self.seconds_apart = seconds_apart
-        self.largest = largest or LARGEST_REPLY_BYTES
+        self.largest = largest
         self.next_request = 0.0
         self.session = requests.Session()  # with the library's own User-Agent: ESPN refuses a made-up one
 
