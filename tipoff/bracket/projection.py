@@ -13,9 +13,22 @@ LAST_AT_LARGE_SEED = 14  # opening-round games for worse seeds are between the w
 CERTAIN = 1e3  # more than any gap between two claims
 # Conference rivals are kept apart. By the round in which they would meet, in steps away from the S-curve:
 RIVAL_COSTS = (100, 4, 2, 1)
+SPARE_BITS = 2**29 - 1  # a double has 29 more bits of fraction than a single
 REGION_NAMES = [f"Region {number + 1}" for number in range(REGIONS)]
 
 Line = tuple[Team, ...]  # one team, or an opening-round pair
+
+
+def ranked(values: np.ndarray) -> np.ndarray:
+    """Each row's columns, lowest value first, to single precision.
+
+    It takes less than half of `argsort`'s time: each value carries its column in the bits that a double has to spare.
+    """
+    keys = values.astype(np.float32, copy=False).astype(np.float64).view(np.int64)
+    keys |= np.arange(values.shape[1])
+    keys.view(np.float64).sort(axis=1)
+    keys &= SPARE_BITS
+    return keys
 
 
 def pick_field(
@@ -27,9 +40,9 @@ def pick_field(
     """
     lines = REGIONS * SEEDS
     size, last_in = lines + len(opening), 2 * sum(seed <= LAST_AT_LARGE_SEED for seed in opening)
-    invited = np.argsort(-selection - np.float32(CERTAIN) * automatic, axis=1)[:, :size]
+    invited = ranked(-selection - np.float32(CERTAIN) * automatic)[:, :size]
     safe, last = invited[:, : size - last_in], invited[:, size - last_in :]
-    safe = np.take_along_axis(safe, np.argsort(-np.take_along_axis(seeding, safe, 1), axis=1), 1)
+    safe = np.take_along_axis(safe, ranked(-np.take_along_axis(seeding, safe, 1)), 1)
     singles = lines - len(opening)
     teams = np.c_[safe[:, :singles], last, safe[:, singles:]]
     # A pair takes the last free line of its seed.

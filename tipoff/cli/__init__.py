@@ -1,6 +1,7 @@
 """The `tipoff` command. A command's module is imported only when it runs, which keeps start-up quick."""
 
 import io
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -90,4 +91,6 @@ def main(ctx: click.Context, home: Path | None) -> None:
     """Basketball forecasts from box scores."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name may have letters that the terminal lacks
+    # Arrow's own pool keeps what it frees, which is a third of an update's memory.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     ctx.obj = find_home(home)

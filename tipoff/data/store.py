@@ -26,8 +26,6 @@ FORMAT = 1
 LOCK_WAIT_SECONDS = 600
 SEASON_FILES = "[0-9][0-9][0-9][0-9].parquet"
 
-pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own keeps what it frees, which is a third of an update's memory
-
 
 class Store:
     def __init__(self, home: Path, league: str) -> None:

@@ -14,7 +14,7 @@ from tipoff.leagues import LEAGUES
 
 BUNDLED = Path(__file__).with_name("bundled")
 SERVED = [*LEAGUES, "live", "soccer"]  # the published files that the server answers from
-COMPRESSION = 4  # the default, 9, is an eighth smaller and takes a quarter of a daily update
+COMPRESSION = 2  # the default, 9, is a fifth smaller and takes a quarter of a daily update
 Content = TypeVar("Content")
 
 

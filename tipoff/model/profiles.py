@@ -4,6 +4,7 @@ Readers subtract ratings, so they are the numbers whose differences come closest
 all between teams of about the same strength. The average team's is zero.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 import numpy as np
@@ -19,21 +20,26 @@ from tipoff.model.timeline import Timeline
 
 CLOSE_GAME = 4.0  # points; a pair this far apart counts a quarter as much as an even one
 CONTENDERS, AMONG_CONTENDERS = 30, 0.1  # readers compare the best teams however far apart, so their pairs count more
-PAIRS_AT_ONCE = 6_000
+PAIRS_AT_ONCE, CORES = 3_000, 2
 
 
 def pair_tables(teams: Columns, model: Forecaster) -> Columns:
     """The neutral-floor `margin`, `margin_sd` and `total` of every pair, as team-by-team matrices."""
     count = len(teams["pace"])
     tables = {name: np.zeros((count, count)) for name in ("margin", "margin_sd", "total")}
-    start = 0
-    while start < count:
-        rows, later = slice(start, start + max(PAIRS_AT_ONCE // (count - start), 1)), slice(start, None)
+    starts = [0]
+    while starts[-1] < count:
+        starts.append(starts[-1] + max(PAIRS_AT_ONCE // (count - starts[-1]), 1))
+
+    def fill(start: int, stop: int) -> None:
+        rows, later = slice(start, stop), slice(start, None)
         a, b = ({name: values[part] for name, values in teams.items()} for part in ((rows, None), later))
         pairs = Pairings.unscheduled(a, b)
         for table, values in zip(tables.values(), (*model.neutral(pairs), model.usual_total(pairs)), strict=True):
             table[rows, later] = values
-        start = rows.stop
+
+    with ThreadPoolExecutor(CORES) as threads:
+        list(threads.map(fill, starts, starts[1:]))
     signs = {"margin": -1, "margin_sd": 1, "total": 1}
     return {name: np.triu(table) + signs[name] * np.triu(table, 1).T for name, table in tables.items()}
 

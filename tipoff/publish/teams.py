@@ -41,7 +41,7 @@ def results(profiles: Profiles, names: pd.Series) -> dict[int, list[Result]]:
         for own, other, sign in (("home", "away", 1), ("away", "home", -1))
     ]
     by_team: dict[int, list[Result]] = {}
-    for team, *result in pd.concat(sides).sort_index(kind="stable").to_dict("split")["data"]:
+    for team, *result in pd.concat(sides).sort_index(kind="stable").to_numpy(object).tolist():
         by_team.setdefault(team, []).append(Result(*result))
     return by_team
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import diags_array, eye_array, hstack
-from scipy.sparse.linalg import cg
+from scipy import sparse
 
 from tipoff.data.seasons import fragments
 from tipoff.data.store import Store
@@ -53,8 +52,8 @@ class Matrices:
         pace = np.tile(statistics["possessions"] / statistics["length"], 2)
         self.values = [np.r_[statistics["home"][:, EFFICIENCY], statistics["away"][:, EFFICIENCY]], pace]
         self.length = statistics["length"]
-        teams, league = eye_array(size, format="csr"), np.column_stack([np.ones(len(venue)), venue])
-        self.design = hstack([teams[self.team], teams[self.opponent], league], format="csr")
+        teams, league = sparse.eye_array(size, format="csr"), np.column_stack([np.ones(len(venue)), venue])
+        self.design = sparse.hstack([teams[self.team], teams[self.opponent], league], format="csr")
         self.priors = [self.carried(last, index) for index in range(2)]
         self.firmness = np.r_[[self.memory.prior_games] * 2 * size, self.memory.league_games, self.memory.home_games]
         if last is None:
@@ -78,9 +77,10 @@ class Matrices:
         The result holds each row's level, each column's, the league's, and the home floor's.
         """
         weighted = self.design.T * weights
-        normal = (weighted @ self.design + diags_array(self.firmness)).tocsr()
+        normal = (weighted @ self.design + sparse.diags_array(self.firmness)).tocsr()
         unexplained = weighted @ (self.values[index] - self.design @ self.priors[index])
-        return self.priors[index] + cg(normal, unexplained, rtol=1e-8, M=diags_array(1 / normal.diagonal()))[0]
+        scaling = sparse.diags_array(1 / normal.diagonal())
+        return self.priors[index] + sparse.linalg.cg(normal, unexplained, rtol=1e-8, M=scaling)[0]
 
     def complete(self, index: int, day: int, solver: Solver, strength: float) -> np.ndarray:
         """The offensive rating or the pace of each game's two cells, from the games before `day`."""

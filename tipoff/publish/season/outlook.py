@@ -1,6 +1,7 @@
 """Counting up the simulated seasons into the dictionary's outlook."""
 
 import datetime
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import msgspec
@@ -54,12 +55,14 @@ def season_outlook(store: Store, forecast: Forecast) -> Outlook | None:
     simulator = Simulator(games, strength, may_play)
     if forecast.league.college and forecast.as_of > selection_sunday(forecast.season):
         strength = strength.on(selection_sunday(forecast.season))  # the committee saw nothing later
-    seasons = simulator.run(strength, SIMULATIONS)
     days = _history_days(games, strength.day)
-    history = [
-        simulator.run(strength.on(day), HISTORY_SIMULATIONS, False).endings.seed.astype(bool).mean(axis=1)
-        for day in days
-    ]
+
+    def bid_chances(day: datetime.date) -> np.ndarray:
+        return simulator.run(strength.on(day), HISTORY_SIMULATIONS, False).endings.seed.astype(bool).mean(axis=1)
+
+    with ThreadPoolExecutor(1) as second_core:
+        earlier = second_core.map(bid_chances, days)
+        seasons, history = simulator.run(strength, SIMULATIONS), list(earlier)
     calibration = msgspec.json.decode(CALIBRATION.read_bytes(), type=dict[str, Calibration]).get(forecast.league.code)
     return Outlook(
         simulations=SIMULATIONS,

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tipoff.bracket.projection import ranked
 from tipoff.publish.season.draws import Draws
 from tipoff.publish.season.schedule import Games
 
@@ -42,12 +43,13 @@ def standings(share: np.ndarray, conferences: list[np.ndarray], tiebreak: np.nda
     """[simulation, slot]: each conference's teams in turn, best first by winning share and then by `tiebreak`."""
     members = np.concatenate(conferences)
     block = np.repeat(np.arange(len(conferences), dtype=np.float32), [len(teams) for teams in conferences])
-    return members.take(np.argsort(2 * block - (share + TIEBREAK * tiebreak)[:, members], axis=1))
+    return members.take(ranked(2 * block - (share + TIEBREAK * tiebreak).take(members, axis=1)))
 
 
 def final_places(order: np.ndarray, conferences: list[np.ndarray], teams: int) -> np.ndarray:
     place = np.zeros((len(order), teams), np.int8)
-    np.put_along_axis(place, order, np.concatenate([np.arange(1, len(members) + 1) for members in conferences]), 1)
+    places = np.concatenate([np.arange(1, len(members) + 1, dtype=np.int8) for members in conferences])
+    place.reshape(-1)[order + np.arange(0, place.size, teams)[:, None]] = places
     return place
 
 

@@ -1,7 +1,6 @@
 """A team's résumé: the measures by which the committee compares teams."""
 
 import numpy as np
-from scipy.linalg import solve
 
 from tipoff.forecast.season import Resume
 from tipoff.publish.season.schedule import Games
@@ -53,7 +52,7 @@ class Resumes:
         meetings = np.bincount(self.team * self.teams + self.opponent, minlength=self.teams**2).reshape(self.teams, -1)
 
         def massey(margins: np.ndarray, ridge: float) -> np.ndarray:
-            return solve(np.diag(self.games + ridge) - meetings, self._total(margins), assume_a="pos")
+            return np.linalg.solve(np.diag(self.games + ridge) - meetings, self._total(margins))
 
         self.plain = massey(self.margin - self.site * strength.forecast.dictionary.venue.home_edge, PLAIN_RIDGE)
         self.by_results = massey(_result_points(self.won, self.site), RESULTS_RIDGE)

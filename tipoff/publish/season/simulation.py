@@ -1,6 +1,7 @@
 """The rest of a season from one day on, many times over."""
 
 from collections import defaultdict
+from copy import deepcopy
 from dataclasses import dataclass, fields
 
 import numpy as np
@@ -42,6 +43,7 @@ class Simulator:
     def run(self, strength: Strength, simulations: int, to_the_end: bool = True) -> Seasons:
         """From `strength.day`, with any later result forgotten. Without `to_the_end` it stops once the field is set."""
         games, leads, teams = self.games, self.leads, len(strength.rating)
+        draws = deepcopy(self.draws)  # its own, so that runs can go side by side and in any order
         if strength.day < strength.forecast.as_of:
             later = games.day > np.datetime64(strength.day)
             known = ~(later & games.knockout)
@@ -51,7 +53,7 @@ class Simulator:
             CollegePostseason(games, leads, strength, self.eligible) if college else Playoffs(games, leads, strength)
         )
         left = ~games.played & ~games.knockout
-        finishes = play_out(games[left], leads[left], postseason.credits, strength, self.draws, simulations)
+        finishes = play_out(games[left], leads[left], postseason.credits, strength, draws, simulations)
 
         conference_wins = finishes.conference_wins + games[games.in_conference].wins(teams).astype(np.int8)[:, None]
         counted = games[games.in_conference if college else ~games.knockout]
@@ -60,7 +62,7 @@ class Simulator:
         parts, knockouts = [], defaultdict(list)
         for start in range(0, simulations, AT_ONCE):
             share, credit, surprise, error = (
-                np.ascontiguousarray(counts[:, start : start + AT_ONCE].T, np.float32) / unit
+                np.divide(counts[:, start : start + AT_ONCE].T, unit, dtype=np.float32, order="C")
                 for counts, unit in (
                     (standing, standing_games),
                     (finishes.credit, PER_CREDIT),
@@ -68,7 +70,7 @@ class Simulator:
                     (finishes.error, PER_POINT),
                 )
             )
-            court = Court(self.neutral_leads, strength.home_edge, error, strength.luck, self.draws)
+            court = Court(self.neutral_leads, strength.home_edge, error, strength.luck, draws)
             parts.append(postseason.play(share, credit, surprise, court, to_the_end))
             for game, won in court.home_won.items():
                 knockouts[game].append(won)
