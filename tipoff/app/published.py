@@ -8,10 +8,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 from flask import current_app
 from werkzeug.exceptions import NotFound
 
+from tipoff.app.server import REQUEST_SECONDS
 from tipoff.bracket.field_file import with_field_file
 from tipoff.bracket.semifinals import with_semifinals
 from tipoff.errors import TipoffError
@@ -23,6 +25,7 @@ from tipoff.forecast.record import Graded
 from tipoff.forecast.remembered import forget
 
 CHECK_SECONDS = 1.0
+ONE_POLL = 1e-6  # seconds; any timer lets gevent look at its sockets, which sleep(0) does not
 log = logging.getLogger("tipoff")
 Loaded = TypeVar("Loaded")
 
@@ -50,6 +53,7 @@ class Shelf:
     with_own: Callable[[Forecast], Forecast]
     held: dict[str, Held] = field(default_factory=dict)
     unread_out_lists: set[str] = field(default_factory=set)
+    replaced_at: WeakKeyDictionary[Forecast, float] = field(default_factory=WeakKeyDictionary)  # until each is freed
 
     def get(self, name: str, load: Callable[[Path], Loaded]) -> Loaded:
         held = self.held.get(name) or self.held.setdefault(name, Held())
@@ -66,10 +70,11 @@ class Shelf:
         return self.get(league, self._load_forecast)
 
     def _load_forecast(self, path: Path) -> Forecast:
-        forecast = Forecast(read_dictionary(path))
+        dictionary = read_dictionary(path)
+        self._serve_others(dictionary.league)
+        forecast = Forecast(dictionary)
         if path.name != bundled_path(forecast.league.code).name:
             raise TipoffError(f"{path} holds the {forecast.league.code} forecast.")
-        dictionary = forecast.dictionary
         games: list[Game | Graded] = [*dictionary.games, *dictionary.record.recent]
         named = {team for game in games for team in (game.home_id, game.away_id)}
         named.update(entrant.team_id for entrant in (dictionary.field.entrants if dictionary.field else ()))
@@ -81,8 +86,23 @@ class Shelf:
         except TipoffError as error:  # a pairing set before the regions were named must not hold back the real field
             log.warning("Not using --semifinals: %s", error)
         forecast = self.with_own(forecast)
+        self._serve_others(dictionary.league)
         share_equal_numbers(forecast.dictionary.pairs)
         return forecast
+
+    def _make_room(self) -> None:
+        """For a moment there will be two of one forecast."""
+        for held in list(self.held.values()):
+            forget(held.content)
+        if any(time.monotonic() - moment > REQUEST_SECONDS for moment in self.replaced_at.values()):
+            gc.unfreeze()  # no request still has it, so a cycle that `keep_warm` froze does
+        gc.collect()  # a drawn page's macros hold its forecast in cycles
+
+    def _serve_others(self, name: str) -> None:
+        """Between the steps of a swap, waiting requests are answered from the old file."""
+        if (held := self.held.get(name)) and held.content is not None:
+            held.next_check = time.monotonic() + CHECK_SECONDS
+            time.sleep(ONE_POLL)
 
     def _with_out_list(self, forecast: Forecast) -> Forecast:
         """A slip in the host's list must not take the site down, or hold back its updates."""
@@ -109,12 +129,15 @@ class Shelf:
         stamp = (path, status.st_ino, status.st_mtime_ns, status.st_size, out_list.exists() and out_list.read_bytes())
         if stamp == held.stamp:
             return
-        if held.content is not None:  # for a moment there are two, so room is made
-            for each in list(self.held.values()):
-                forget(each.content)
-            gc.collect()  # a drawn page's macros hold the old one in cycles
+        old = held.content
+        if old is not None:
+            self._make_room()
+            self._serve_others(name)
         try:
             held.content, held.unreadable = load(path), False
+            if isinstance(old, Forecast):
+                forget(old)
+                self.replaced_at[old] = time.monotonic()
         except Exception as error:  # whatever is wrong with a new file, the old one is still good
             log.warning("Not using the new %s forecast: %s", name, error)
             held.unreadable = True

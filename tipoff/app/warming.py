@@ -7,11 +7,9 @@ from contextlib import suppress
 from flask import Flask
 from werkzeug.exceptions import NotFound
 
-from tipoff.app.published import CHECK_SECONDS
+from tipoff.app.published import CHECK_SECONDS, ONE_POLL
 from tipoff.app.templating import SECTIONS
 from tipoff.forecast.forecast import Forecast
-
-ONE_POLL = 1e-6  # seconds; any timer lets gevent look at its sockets, which sleep(0) does not
 
 
 def first_addresses(forecast: Forecast) -> list[str]:
@@ -31,6 +29,8 @@ def keep_warm(app: Flask, sleep: Callable[[float], object]) -> None:
         addresses = ["/api", "/soccer"]
         for league in SECTIONS:
             sleep(ONE_POLL)
+            if held := shelf.held.get(league):
+                held.next_check = 0  # so that a new file is loaded here, and not in some visitor's request
             with suppress(NotFound):
                 addresses += first_addresses(shelf.forecast(league))
         if warm != (files := [shelf.held[league].stamp for league in SECTIONS]):
@@ -38,7 +38,7 @@ def keep_warm(app: Flask, sleep: Callable[[float], object]) -> None:
                 sleep(ONE_POLL)
                 client.get(address)
             warm = files
-            gc.unfreeze()
+            sleep(ONE_POLL)
             gc.collect()
             gc.freeze()  # a collection that walked the forecasts would hold some later request for 40 ms
-        sleep(CHECK_SECONDS)
+        sleep(CHECK_SECONDS / 2)

@@ -14,8 +14,9 @@ from gevent.server import StreamServer
 from gunicorn.workers.ggevent import GeventWorker
 
 from tipoff.app import pool_jobs
+from tipoff.app.published import ONE_POLL
 from tipoff.app.server import MOST_CONNECTIONS, REQUEST_SECONDS
-from tipoff.app.warming import ONE_POLL, keep_warm
+from tipoff.app.warming import keep_warm
 
 ACCEPTS_A_TURN = 8  # few enough that a burst is still shared between the workers
 COSTLY_SECONDS = 0.004  # a look-up takes a twentieth of this

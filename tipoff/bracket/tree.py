@@ -56,8 +56,12 @@ class Tree:
     @cached_property
     def forecast_chances(self) -> Floats:
         """[a, b]: that a beats b in the one game where they can meet, results aside."""
-        shift, rounds = self.forecast.lineup_shift, range(self.rounds)
-        shifts = np.array([[shift(team, self.absences, self.playing, at)[0] for at in rounds] for team in self.teams])
+
+        def by_round(team: Team) -> list[float]:
+            out, back = ([mark for mark in marks if mark[0] is team] for marks in (self.absences, self.playing))
+            return [self.forecast.lineup_shift(team, out, back, round_)[0] for round_ in range(self.rounds)]
+
+        shifts = np.array([by_round(team) for team in self.teams])
         gains = np.take_along_axis(shifts, self.meeting.clip(min=0), axis=1)
         chances = self.forecast.dictionary.shape.win_chance(self.margins + (gains - gains.T), self.margin_sds)
         return np.triu(chances, 1) + np.tril(1 - chances.T, -1)

@@ -15,6 +15,7 @@ from tipoff.leagues import LEAGUES
 BUNDLED = Path(__file__).with_name("bundled")
 SERVED = [*LEAGUES, "live", "soccer"]  # the published files that the server answers from
 COMPRESSION = 2  # the default, 9, is a fifth smaller and takes a quarter of a daily update
+PRESENT_OPENING = b'{"format":%d,' % FORMAT  # of a file that need not be parsed twice
 Content = TypeVar("Content")
 
 
@@ -40,7 +41,7 @@ def read_published(path: Path, shape: type[Content]) -> Content:
     """Read any published file whose top level has a `format`."""
     try:
         text = gzip.decompress(path.read_bytes())
-        version = msgspec.json.decode(text, type=Versioned).format
+        version = FORMAT if text.startswith(PRESENT_OPENING) else msgspec.json.decode(text, type=Versioned).format
         if version != FORMAT:
             raise TipoffError(f"{path} has format {version}, and this Tipoff reads format {FORMAT}. Upgrade Tipoff.")
         return msgspec.json.decode(text, type=shape)

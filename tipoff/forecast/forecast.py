@@ -11,6 +11,7 @@ from tipoff.forecast.careers import Career
 from tipoff.forecast.format import Dictionary, Game, Team
 from tipoff.forecast.matchup import Matchup, Site
 from tipoff.forecast.players import Player
+from tipoff.forecast.remembered import per_forecast
 from tipoff.leagues import find_league, selection_sunday
 from tipoff.names import PlayerNames, TeamNames
 from tipoff.names.players import PlayerSearch
@@ -86,7 +87,13 @@ class Forecast:
         return self._rotation_names(among).refusals(names)
 
     def _rotation_names(self, among: Iterable[Team] | None) -> PlayerNames[Team, Player]:
-        return PlayerNames((team, team.rotation) for team in (self.teams if among is None else among))
+        ids = tuple(team.id for team in (self.teams if among is None else among))
+        return self._names_of(ids) if len(ids) <= 2 else self._field_names(tuple(sorted(ids)))
+
+    def _names_of(self, team_ids: Iterable[int]) -> PlayerNames[Team, Player]:
+        return PlayerNames((team, team.rotation) for team in map(self.team, team_ids))
+
+    _field_names = per_forecast(_names_of)  # pairs are too many to remember, and quick to index
 
     @cached_property
     def replacement_costs(self) -> dict[int, float]:
