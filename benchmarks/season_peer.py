@@ -13,9 +13,10 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from benchmarks.season_replays import games_of, replayed
-from benchmarks.timing import Job
+from benchmarks.timing import Job, seconds
 from tipoff.data.store import Store
 from tipoff.forecast.forecast import Forecast
 from tipoff.leagues import LEAGUES
@@ -88,8 +89,10 @@ def main(home: Path, python: str) -> None:
     for league in LEAGUES:
         store = Store(home, league)
         for day in (datetime.date(2025, 10, 15), DAY, datetime.date(2026, 3, 1)):
-            whole = processor_seconds(partial(season_outlook, store, replayed(store, day)))
-            print(f"The whole {league} outlook on {day}: {whole:.2f} s")
+            with threadpool_limits(1, "blas"):  # as `publish` runs it
+                whole = partial(season_outlook, store, replayed(store, day))
+                clock, cpu = seconds(whole, budget=3), processor_seconds(whole)
+            print(f"The whole {league} outlook on {day}: {clock:.2f} s, and {cpu:.2f} s of CPU")
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from werkzeug.exceptions import NotFound
 from werkzeug.wrappers import Response as AnyResponse
 
 from tipoff.app.bracket_view import Held, Path, View
+from tipoff.app.pausing import let_others_go
 from tipoff.app.routes import api, page
 from tipoff.app.templating import render
 from tipoff.bracket.link import LinkError, code, read
@@ -76,6 +77,7 @@ def bracket_page(forecast: Forecast, query: PageQuery) -> str | AnyResponse:
     if forecast.dictionary.field is None:
         return render("bracket/no_field.html", forecast=forecast, twin=None)
     query, refusals = still_valid(forecast, query)
+    let_others_go()
     view = view_of(forecast, query)
     if (query.pick or query.unpick or query.fill) and not refusals:  # a form sent with scripts off
         return redirect(f"/{forecast.league.code}/bracket?{view.query()}", 303)
@@ -88,6 +90,7 @@ def view_of(forecast: Forecast, query: PageQuery) -> View:
     link = report.picks if other_pairing or any(game.pick is not None for game in report.games) else ""
     if report.reopened and not (query.pick or query.unpick or query.fill or query.semifinals):
         link = code(read(tree, query.picks))  # until its picks are changed, it keeps those that a later field may allow
+    let_others_go()
     return View(tree, report, query.odds, link)
 
 

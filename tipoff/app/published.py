@@ -13,6 +13,7 @@ from weakref import WeakKeyDictionary
 from flask import current_app
 from werkzeug.exceptions import NotFound
 
+from tipoff.app.pausing import let_others_go
 from tipoff.app.server import REQUEST_SECONDS
 from tipoff.bracket.field_file import with_field_file
 from tipoff.bracket.semifinals import with_semifinals
@@ -25,7 +26,6 @@ from tipoff.forecast.record import Graded
 from tipoff.forecast.remembered import forget
 
 CHECK_SECONDS = 1.0
-ONE_POLL = 1e-6  # seconds; any timer lets gevent look at its sockets, which sleep(0) does not
 log = logging.getLogger("tipoff")
 Loaded = TypeVar("Loaded")
 
@@ -102,7 +102,7 @@ class Shelf:
         """Between the steps of a swap, waiting requests are answered from the old file."""
         if (held := self.held.get(name)) and held.content is not None:
             held.next_check = time.monotonic() + CHECK_SECONDS
-            time.sleep(ONE_POLL)
+            let_others_go()
 
     def _with_out_list(self, forecast: Forecast) -> Forecast:
         """A slip in the host's list must not take the site down, or hold back its updates."""

@@ -14,7 +14,7 @@ from gevent.server import StreamServer
 from gunicorn.workers.ggevent import GeventWorker
 
 from tipoff.app import pool_jobs
-from tipoff.app.published import ONE_POLL
+from tipoff.app.pausing import let_others_go
 from tipoff.app.server import MOST_CONNECTIONS, REQUEST_SECONDS
 from tipoff.app.warming import keep_warm
 
@@ -54,7 +54,7 @@ class Turns:
         kind = request.path, len(request.query).bit_length()
         if (usual := self.seconds.get(kind, 0.0)) > COSTLY_SECONDS:
             with self.queue:  # not held while answering, or a slow client could keep it
-                gevent.sleep(ONE_POLL)
+                let_others_go()
         began = time.perf_counter()  # reading the CPU clock is a system call, which invites a busy kernel to switch
         try:
             answer()
@@ -76,7 +76,7 @@ class Worker(GeventWorker):
         self.cfg.set("workers", 1)
         StreamServer.max_accept = ACCEPTS_A_TURN
         self.turns = Turns()
-        gevent.spawn(keep_warm, self.wsgi, gevent.sleep)
+        gevent.spawn(keep_warm, self.wsgi)
         try:
             super().run()
         finally:
