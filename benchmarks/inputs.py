@@ -33,7 +33,7 @@ def record_jobs(folder: Path, seasons: int):
     command("--home", folder, "scrape", "--mirror", mirror)()
     store, path = Store(folder, "mbb"), folder / "lines.csv"
     games = store.read(GAMES).query("played")
-    margin = (games["away_id"] - games["home_id"]) / 10
+    margin = (games["home_score"] - games["away_score"]).astype(float) / 2  # lines unlike the results would be refused
     noise = np.random.default_rng(0).normal(0, 3, len(games))
     games[["date", "home_id", "away_id"]].assign(spread=(noise - margin).round(), total=140.5).to_csv(path, index=False)
     games = games.assign(
