@@ -10,10 +10,6 @@ from tipoff.model.pairings import Pairings
 from tipoff.model.stack import Coefficients, apply_stack
 from tipoff.model.uncertainty import error_scale
 
-# The lineup terms also learn from players coming back, who add less than a fit player's absence takes away.
-ABSENCE_SCALE = 1.3
-WORTH_EASING = 0.25  # points
-
 
 class Forecaster(Struct, kw_only=True):
     """Plain numbers, so that a fit is stored as JSON. With none, it gives the plain efficiency ratings' margin."""
@@ -40,9 +36,6 @@ class Forecaster(Struct, kw_only=True):
         shift, log_scale = self.network.corrections(pairs, margin)
         return margin + self.network_share * shift, sd * np.exp(self.network_share * log_scale)
 
-    def neutral_margin(self, pairs: Pairings) -> np.ndarray:
-        return self.neutral(pairs)[0]
-
     def home_edge(self, pairs: Pairings) -> np.ndarray:
         """Side `a`'s gain from the floor, a usual visitor's rest and travel included."""
         usual = pairs.game["at_home"] * (pairs.a["league_home_edge"] + self.usual_margin_shift)
@@ -57,13 +50,6 @@ class Forecaster(Struct, kw_only=True):
         margin = apply_stack(self.margin, features.schedule_margin_terms(pairs))
         total = apply_stack(self.total, features.schedule_total_terms(pairs))
         return margin - pairs.game["at_home"] * self.usual_margin_shift, total - self.usual_total_shift
-
-    def player_worth(self, worth: np.ndarray, pace: np.ndarray | float) -> tuple[np.ndarray, np.ndarray]:
-        """In points of margin and of total."""
-        margin = ABSENCE_SCALE * worth @ [self.margin[name] for name in features.LINEUP] * pace / 100
-        # The coach prefers this player to the stand-ins, so an estimate below zero is eased up to just above it.
-        total = worth @ [self.total[name] for name in features.LINEUP]
-        return WORTH_EASING * np.logaddexp(0, margin / WORTH_EASING), total
 
     def predict(self, pairs: Pairings, scheduled: bool = True) -> pd.DataFrame:
         margin_shift, total_shift = self.schedule_shifts(pairs) if scheduled else (0, 0)

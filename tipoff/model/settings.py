@@ -1,4 +1,4 @@
-"""The model's hyperparameters. `tipoff tune` searches them; docs/model.md says on which seasons they were chosen."""
+"""The model's hyperparameters. `tipoff tune` searches them; docs/results.md says on which seasons they were chosen."""
 
 from dataclasses import dataclass, replace
 from typing import Any
