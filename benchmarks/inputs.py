@@ -1,6 +1,7 @@
 """Names, files, matchups and the record. Run alone, it also times plain fuzzy matching of names."""
 
 import datetime
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -33,15 +34,16 @@ def record_jobs(folder: Path, seasons: int):
     command("--home", folder, "scrape", "--mirror", mirror)()
     store, path = Store(folder, "mbb"), folder / "lines.csv"
     games = store.read(GAMES).query("played")
-    margin = (games["home_score"] - games["away_score"]).astype(float) / 2  # lines unlike the results would be refused
+    margin = (games["away_id"] - games["home_id"]) / 10
     noise = np.random.default_rng(0).normal(0, 3, len(games))
     games[["date", "home_id", "away_id"]].assign(spread=(noise - margin).round(), total=140.5).to_csv(path, index=False)
     games = games.assign(
         margin=margin, total=140.0, margin_sd=11.0, total_sd=17.0, p_home=1 / (1 + np.exp(-margin / 7))
     )
     rivals = games[["game_id", "season", "margin", "p_home"]].assign(source="Rival")
-    save_backtest(store, Backtest(with_lines(games, read_lines(path, store).lines), rivals, False))
-    return lambda: read_lines(path, store), lambda: track_record(store, datetime.date(2026, 3, 15))
+    read = partial(read_lines, path, store, sign="minus")  # made-up spreads do not follow the results
+    save_backtest(store, Backtest(with_lines(games, read().lines), rivals, False))
+    return read, lambda: track_record(store, datetime.date(2026, 3, 15))
 
 
 def sheet_job(path: Path, rows: int):

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tipoff.errors import TipoffError
-from tipoff.sheets.sheet import Columns, Sheet, find_positions, heading_key, listed
+from tipoff.sheets.sheet import Columns, Sheet, find_positions, heading_key, keyed, listed
 from tipoff.sheets.workbook import is_workbook, read_tabs
 
 MAX_BYTES = 100_000_000  # after unzipping
@@ -39,6 +39,7 @@ class NoRowsError(TipoffError):
 def best_header(text: str, name: str, columns: Columns, required: Collection[str]) -> Header:
     """The line and separator that show the most of the wanted columns."""
     best: Header | None = None
+    keys = keyed(columns)
     for number, line in enumerate(islice(io.StringIO(text[:1_000_000], newline=""), LINES_TO_FIND_HEADER)):
         for separator in SEPARATORS:
             if separator not in line and separator != ",":
@@ -47,7 +48,7 @@ def best_header(text: str, name: str, columns: Columns, required: Collection[str
                 heading.strip()
                 for heading in next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])
             ]
-            positions = find_positions(header[:MAX_COLUMNS], columns)
+            positions = find_positions(header[:MAX_COLUMNS], keys)
             missing = [column for column in required if heading_key(column) not in positions]
             known = sum(heading_key(column) in positions for column in {*columns, *required})
             merit = (not missing, known, min(2, sum(map(bool, header))))
@@ -112,7 +113,7 @@ def parse_sheet(
     if rows and is_total(rows[-1]):
         del rows[-1], lines[-1]
     header = [heading.strip() for heading in header]
-    sheet = Sheet(name, header, rows, lines, find_positions(header, columns), separator, list(tabs), faults)
+    sheet = Sheet(name, header, rows, lines, find_positions(header, keyed(columns)), separator, list(tabs), faults)
     if not rows:
         sheet.check()
         raise NoRowsError(f"{name} has a header and no rows.")

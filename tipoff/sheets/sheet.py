@@ -50,15 +50,22 @@ def fault_report(name: str, faults: Sequence[tuple[int, str]]) -> str:
     return "\n  ".join([f"{name} has {len(listing):,} faults:", *listing[:MOST_FAULTS_LISTED], *more])
 
 
-def find_positions(header: Sequence[str], columns: Columns) -> dict[str, list[int]]:
+def keyed(columns: Columns) -> Columns:
+    """Each column's key, and those of its headings in order. Lines files have thousands, so this is done once a file."""
+    return {
+        heading_key(column): list(map(heading_key, others if column in others else [column, *others]))
+        for column, others in columns.items()
+    }
+
+
+def find_positions(header: Sequence[str], keyed_columns: Columns) -> dict[str, list[int]]:
     positions: dict[str, list[int]] = {}
     for position, heading in enumerate(header):
         positions.setdefault(heading_key(heading), []).append(position)
     written = dict(positions)
-    for column, others in columns.items():
-        keys = map(heading_key, others if column in others else [column, *others])
-        if found := next((written[key] for key in keys if key in written), None):
-            positions[heading_key(column)] = found
+    for column, keys in keyed_columns.items():
+        if (key := next(filter(written.__contains__, keys), None)) is not None:
+            positions[column] = written[key]
     return positions
 
 
