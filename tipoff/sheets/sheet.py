@@ -51,7 +51,7 @@ def fault_report(name: str, faults: Sequence[tuple[int, str]]) -> str:
 
 
 def keyed(columns: Columns) -> Columns:
-    """Each column's key, and those of its headings in order. Lines files have thousands, so this is done once a file."""
+    """Each column's key, and those of its headings in order. There are thousands for a lines file."""
     return {
         heading_key(column): list(map(heading_key, others if column in others else [column, *others]))
         for column, others in columns.items()
