@@ -140,7 +140,7 @@ def test_a_game_in_progress_has_the_chances_that_the_finished_game_had_then(stor
     _, home_score, away_score, p_home = finished["moments"][-1]
     assert p_home == (home_score > away_score)
     changes = np.abs(np.diff([moment[3] for moment in finished["moments"]]))
-    assert finished["swings"][0]["play"] == changes.argmax() + 1
+    assert changes[finished["swings"][0]["play"] - 1] == pytest.approx(changes.max())  # two may tie
 
 
 def test_the_trees_see_neither_the_games_result_nor_who_played_in_it(store):
